@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/lsalab/lsalab/pkg/bounds"
 	"github.com/lsalab/lsalab/pkg/internal/model"
@@ -92,6 +93,9 @@ func finite(src lsa.Source) (*lsa.System, error) {
 	}
 	if model.Of(src) != nil {
 		return nil, model.ErrTraced
+	}
+	if model.Embeds(src) {
+		return nil, lsa.Absent(fmt.Sprintf("%T embeds a system and may have changed its updates: for exact moments, pass the embedded *lsa.System itself", src))
 	}
 	return nil, lsa.Absent("exact moments need a finite system, and this source is the user's own")
 }

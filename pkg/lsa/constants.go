@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/lsalab/lsalab/pkg/internal/absent"
 	"github.com/lsalab/lsalab/pkg/internal/lazy"
 	"github.com/lsalab/lsalab/pkg/internal/linalg"
 	"github.com/lsalab/lsalab/pkg/internal/mixing"
@@ -23,7 +24,7 @@ import (
 // modes, to about 6 digits. It gives an [Absent] if those are too many or oscillate, as on a
 // long cycle, and τ is also too long to reach step by step.
 func (s *System) Constants(ctx context.Context) (Constants, error) {
-	m, err := s.open()
+	m, err := model.Open(s)
 	if err != nil {
 		return Constants{}, err
 	}
@@ -54,7 +55,8 @@ func measure(ctx context.Context, m *model.System) (*measured, error) {
 		UpperBounds: m.Traced(),
 	}}
 	var err error
-	if c.fixedPoint, err = m.FixedPoint(ctx); err != nil && Reason(err) == "" {
+	c.fixedPoint, err = m.FixedPoint(ctx)
+	if err != nil && Reason(err) == "" {
 		return nil, err
 	}
 	c.NotHurwitz = Reason(err)
@@ -89,10 +91,10 @@ func measure(ctx context.Context, m *model.System) (*measured, error) {
 
 func whyNotMixing(m *model.System) Absent {
 	if classes := len(m.Chain().ClosedClasses()); classes > 1 {
-		return absentf("the chain has %d closed classes, so it never forgets its start", classes)
+		return absent.Because("the chain has %d closed classes, so it never forgets its start", classes)
 	}
 	if period := m.Chain().Period(); period > 1 {
-		return absentf("the chain has period %d, so its law cycles and never settles", period)
+		return absent.Because("the chain has period %d, so its law cycles and never settles", period)
 	}
 	return ""
 }
@@ -102,7 +104,8 @@ func (c *measured) measureUpdates(ctx context.Context) error {
 	m := c.system
 	radius := 0.0
 	if m.Traced() {
-		if radius, c.NotBounded = traceRadius(m.TD); c.NotBounded != "" {
+		radius, c.NotBounded = traceRadius(m.TD)
+		if c.NotBounded != "" {
 			return nil
 		}
 	}
@@ -112,7 +115,8 @@ func (c *measured) measureUpdates(ctx context.Context) error {
 		if x%1024 == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if m.Update(x, &u); c.fixedPoint != nil {
+		m.Update(x, &u)
+		if c.fixedPoint != nil {
 			u.Centre(c.fixedPoint)
 		}
 		if m.Traced() {
@@ -168,7 +172,7 @@ func (c *measured) measureMean(mean model.Mean) error {
 	c.Contraction = contraction / c.Scale
 	if p == nil {
 		c.Contraction = min(0, c.Contraction)
-		c.NotHurwitz = absentf("Ā has the eigenvalue %s, whose real part is not negative", linalg.Format(rightmost))
+		c.NotHurwitz = absent.Because("Ā has the eigenvalue %s, whose real part is not negative", linalg.Format(rightmost))
 		if real(rightmost) < 0 {
 			c.NotHurwitz += " beyond rounding"
 		}

@@ -2,13 +2,13 @@ package lsa
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/lsalab/lsalab/pkg/internal/gth"
+	"github.com/lsalab/lsalab/pkg/internal/absent"
+	"github.com/lsalab/lsalab/pkg/internal/chain"
 	"github.com/lsalab/lsalab/pkg/internal/linalg"
 	"github.com/lsalab/lsalab/pkg/internal/mixing"
 	"github.com/lsalab/lsalab/pkg/internal/model"
@@ -28,9 +28,7 @@ func (c *measured) tau(ctx context.Context, delta float64) (int64, error) {
 		return 0, err
 	}
 	steps, err := profile.Time(ctx, delta)
-	if errors.Is(err, mixing.ErrTooSlow) {
-		return 0, Absent(err.Error())
-	} else if err != nil {
+	if err != nil {
 		return 0, err
 	}
 	return steps + 1, nil
@@ -42,13 +40,8 @@ func (c *measured) newProfile(ctx context.Context) (*mixing.Profile, error) {
 	if err != nil {
 		return nil, err
 	}
-	problem := mixing.Problem{Rows: make([]gth.Row, len(law)), Stationary: law}
+	problem := mixing.Problem{P: (*chain.Chain)(m.Chain()).Matrix(), Stationary: law}
 	g := &gauge{scale: c.Scale, entered: make([]bool, len(law))}
-	for i := range problem.Rows {
-		for j, p := range m.Chain().Row(i) {
-			problem.Rows[i].Add(j, p)
-		}
-	}
 	for _, i := range m.Next {
 		g.entered[i] = true
 	}
@@ -130,7 +123,8 @@ func (c *measured) nodeMeans(ctx context.Context, g *gauge) (*mat.Dense, error) 
 		}
 		copy(row[width-d:], a[d*d:])
 		rows[i] = model.Compress(row)
-		if entries += len(rows[i].Value); entries > mixing.MaxEntries {
+		entries += len(rows[i].Value)
+		if entries > mixing.MaxEntries {
 			return nil, errTauTooLarge
 		}
 	}
@@ -152,7 +146,7 @@ func (c *measured) nodeMeans(ctx context.Context, g *gauge) (*mat.Dense, error) 
 	return f, nil
 }
 
-var errTauTooLarge = absentf("the problem is too large for τ: the states' mean updates would hold over %d numbers", mixing.MaxEntries)
+var errTauTooLarge = absent.Because("the problem is too large for τ: the states' mean updates would hold over %d numbers", mixing.MaxEntries)
 
 // setNodeMean sets dst to the mean of A, row by row, and of the centred b, from a node.
 func (c *measured) setNodeMean(dst []float64, node int) {

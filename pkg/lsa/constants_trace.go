@@ -6,9 +6,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/lsalab/lsalab/pkg/internal/gth"
+	"github.com/lsalab/lsalab/pkg/internal/absent"
 	"github.com/lsalab/lsalab/pkg/internal/mixing"
 	"github.com/lsalab/lsalab/pkg/internal/model"
+	"github.com/lsalab/lsalab/pkg/internal/sparse"
 )
 
 // traceRadius returns the radius of a ball that the trace of TD(λ) never leaves,
@@ -25,7 +26,7 @@ func traceRadius(t *model.TD) (float64, Absent) {
 	case weight == 1:
 		return 0, "with discount × λ = 1 the trace does not decay, so no bound on it is certified"
 	default:
-		return 0, absentf("discount × λ × the largest importance weight is %.4g, not below 1, so no bound on the trace is certified", growth)
+		return 0, absent.Because("discount × λ × the largest importance weight is %.4g, not below 1, so no bound on the trace is certified", growth)
 	}
 }
 
@@ -49,7 +50,7 @@ func (c *measured) tracedMeans(ctx context.Context, g *gauge) (*mat.Dense, *mixi
 	radius, _ := traceRadius(m.TD)
 	g.pattern, g.trace = patternOf(d, func(int) bool { return true }), m.TD.Decay*radius
 
-	trace := &mixing.Trace{Q: make([]gth.Row, n), U: mat.NewDense(n, d+1, nil)}
+	trace := &mixing.Trace{Q: new(sparse.Matrix), U: mat.NewDense(n, d+1, nil)}
 	features := make([]model.Vector, n)
 	var update model.Update
 	for i, law := range m.Laws {
@@ -60,9 +61,10 @@ func (c *measured) tracedMeans(ctx context.Context, g *gauge) (*mat.Dense, *mixi
 			weight := law.Probability[k] * transition.Weight
 			term.V.AddTo(u, weight)
 			u[d] += weight * term.C
-			trace.Q[i].Add(int(m.Next[x]), law.Probability[k]*m.TD.Carry(int(x)))
+			trace.Q.Add(int(m.Next[x]), law.Probability[k]*m.TD.Carry(int(x)))
 			features[i] = m.TD.Features[transition.From]
 		}
+		trace.Q.EndRow()
 	}
 	trace.AddInput = func(h, u *mat.Dense) {
 		for i, phi := range features {

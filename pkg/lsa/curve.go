@@ -1,6 +1,6 @@
 package lsa
 
-import "math"
+import "github.com/lsalab/lsalab/pkg/internal/absent"
 
 // Kind says where the values of a [Curve] come from.
 type Kind string
@@ -24,13 +24,13 @@ type Curve struct {
 	Notes    []string // what a reader must know to trust the values
 }
 
-// Point is the value of a [Curve] after K updates.
-type Point struct {
-	K      int64
-	Value  float64 // NaN if absent
-	StdErr float64 // of a simulated value; NaN if it is unknown, 0 for other kinds
-	Absent Absent  // why there is no value; empty if there is one
-}
+// Point is the value of a [Curve] after K updates. Its fields are
+//
+//	K      int64
+//	Value  float64 // NaN if absent
+//	StdErr float64 // of a simulated value; NaN if it is unknown, 0 for other kinds
+//	Absent Absent  // why there is no value; empty if there is one
+type Point = absent.Point
 
 // Values returns the curve's values, with NaN for absent ones.
 func (c Curve) Values() []float64 {
@@ -56,13 +56,4 @@ func (c Curve) Last() Point {
 		return Absent("the curve has no points").At(0)[0]
 	}
 	return c.Points[len(c.Points)-1]
-}
-
-// At returns points that are absent, for this reason, at the given times.
-func (a Absent) At(times ...int64) []Point {
-	points := make([]Point, len(times))
-	for i, k := range times {
-		points[i] = Point{K: k, Value: math.NaN(), Absent: a}
-	}
-	return points
 }

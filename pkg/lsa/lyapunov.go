@@ -16,8 +16,8 @@ import (
 //	AᵀP + PA = −I.
 //
 // P is positive definite exactly when A is Hurwitz. The error is an [Absent] if the
-// solution is not unique, which is when two eigenvalues of A sum to 0. SciPy's
-// solve_continuous_lyapunov solves the transposed equation.
+// solution is not unique, which is when two eigenvalues of A sum to 0, or if it overflows.
+// SciPy's solve_continuous_lyapunov solves the transposed equation.
 func Lyapunov(a mat.Matrix) (*mat.SymDense, error) {
 	if empty(a) {
 		return nil, errors.New("the matrix is nil or empty")
@@ -29,11 +29,7 @@ func Lyapunov(a mat.Matrix) (*mat.SymDense, error) {
 			return nil, err
 		}
 	}
-	p, err := linalg.Lyapunov(a)
-	if errors.Is(err, linalg.ErrNotUnique) {
-		return nil, Absent(err.Error())
-	}
-	return p, err
+	return linalg.Lyapunov(a)
 }
 
 // Norm returns the paper's matrix norm, the largest singular value:

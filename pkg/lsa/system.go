@@ -2,7 +2,6 @@ package lsa
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 	"math/rand/v2"
@@ -33,12 +32,14 @@ type handle = model.Handle //nolint:unused // Package model reaches it through i
 // engine needs. Make one with [New], or from a TD method with package td.
 //
 // A System is immutable and safe for concurrent use. It is cheap to make: each
-// derived quantity is computed on first use, and kept.
+// derived quantity is computed on first use, and kept. A copy of a System is the same system.
+//
+// A type of your own that embeds a System is a [Model], but no System: it may have changed
+// the updates, so it is simulated through its own methods. Its exact error is absent, with
+// a reason that says so. For the exact error of the embedded System, pass that.
 type System struct {
 	handle //nolint:unused // As above.
 }
-
-var errNoSystem = errors.New("the system is nil, or was not made by a constructor")
 
 // New checks a spec and returns its system.
 func New(spec Spec) (*System, error) {
@@ -80,17 +81,9 @@ func New(spec Spec) (*System, error) {
 	return model.Seal(new(System), m), nil
 }
 
-// open returns the inside of s, or an error if s is nil or a zero value.
-func (s *System) open() (*model.System, error) {
-	if m := model.Of(s); m != nil {
-		return m, nil
-	}
-	return nil, errNoSystem
-}
-
 // Theta0 returns θ₀.
 func (s *System) Theta0() []float64 {
-	m, err := s.open()
+	m, err := model.Open(s)
 	if err != nil {
 		return nil
 	}
@@ -99,11 +92,12 @@ func (s *System) Theta0() []float64 {
 
 // WithTheta0 returns the same recursion, started at theta0.
 func (s *System) WithTheta0(theta0 []float64) (*System, error) {
-	m, err := s.open()
+	m, err := model.Open(s)
 	if err != nil {
 		return nil, err
 	}
-	if theta0, err = model.CheckTheta0(theta0, m.Dim); err != nil {
+	theta0, err = model.CheckTheta0(theta0, m.Dim)
+	if err != nil {
 		return nil, err
 	}
 	moved := m.With(theta0, m.Update)
@@ -114,7 +108,7 @@ func (s *System) WithTheta0(theta0 []float64) (*System, error) {
 // Chain returns the chain that drives the system. For TD it is the chain of the
 // states Z_k, with restarts.
 func (s *System) Chain() *markov.Chain {
-	m, err := s.open()
+	m, err := model.Open(s)
 	if err != nil {
 		return nil
 	}
@@ -125,13 +119,14 @@ func (s *System) Chain() *markov.Chain {
 // in order, or a transition for TD.
 func (s *System) Outcomes() iter.Seq[*Update] {
 	return func(yield func(*Update) bool) {
-		m, err := s.open()
+		m, err := model.Open(s)
 		if err != nil {
 			return
 		}
 		for x := range m.Next {
 			u := new(model.Update)
-			if m.Update(x, u); !yield((*Update)(u)) {
+			m.Update(x, u)
+			if !yield((*Update)(u)) {
 				return
 			}
 		}
@@ -142,7 +137,7 @@ func (s *System) Outcomes() iter.Seq[*Update] {
 // stationary law that is not unique.
 func (s *System) Updates(rng *rand.Rand) iter.Seq[*Update] {
 	return func(yield func(*Update) bool) {
-		m, err := s.open()
+		m, err := model.Open(s)
 		if err != nil {
 			return
 		}
@@ -157,7 +152,7 @@ func (s *System) Updates(rng *rand.Rand) iter.Seq[*Update] {
 
 // Mean implements [Model]. On a periodic chain the limits are averages over a period.
 func (s *System) Mean(ctx context.Context) (*mat.Dense, []float64, error) {
-	m, err := s.open()
+	m, err := model.Open(s)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -170,7 +165,7 @@ func (s *System) Mean(ctx context.Context) (*mat.Dense, []float64, error) {
 
 // FixedPoint implements [Source].
 func (s *System) FixedPoint(ctx context.Context) ([]float64, error) {
-	m, err := s.open()
+	m, err := model.Open(s)
 	if err != nil {
 		return nil, err
 	}

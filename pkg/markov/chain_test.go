@@ -37,7 +37,7 @@ func TestBadInputNamesThePlace(t *testing.T) {
 
 func TestRepeatedEdgesAddUp(t *testing.T) {
 	c, err := NewSparse(2, []Edge{{1, 0, 1}, {0, 1, 0.25}, {0, 0, 0.5}, {0, 1, 0.25}, {1, 1, 0}})
-	if want := mustNew(t, [][]float64{{0.5, 0.5}, {1, 0}}); err != nil || !reflect.DeepEqual(c.rows, want.rows) {
+	if want := mustNew(t, [][]float64{{0.5, 0.5}, {1, 0}}); err != nil || !reflect.DeepEqual(c.inside().Matrix(), want.inside().Matrix()) {
 		t.Errorf("got %v, %v", c, err)
 	}
 }

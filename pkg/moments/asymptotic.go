@@ -2,7 +2,9 @@ package moments
 
 import (
 	"context"
+	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/lsalab/lsalab/pkg/internal/linalg"
@@ -28,34 +30,39 @@ type Asymptotics struct {
 //
 //	E[θ_∞] − θ* = ε Bias + O(ε²),    Cov θ_∞ = ε Covariance + O(ε²).
 //
-// The error is an [lsa.Absent] unless θ* exists and Ā is Hurwitz.
+// The error is an [lsa.Absent] unless θ* exists and Ā is Hurwitz, or if the terms overflow.
 func Asymptotic(ctx context.Context, sys *lsa.System) (Asymptotics, error) {
-	a, err := leadingTerms(ctx, sys)
-	return a, public(err)
-}
-
-func leadingTerms(ctx context.Context, sys *lsa.System) (Asymptotics, error) {
-	m, err := measure(ctx, sys, lsa.Metric{})
+	c, err := centre(ctx, sys, lsa.Metric{})
 	if err != nil {
 		return Asymptotics{}, err
 	}
-	abscissa, _, err := m.Drift(ctx)
+	long, err := c.LongRun(ctx)
 	if err != nil {
 		return Asymptotics{}, err
 	}
-	mean, drift, noise, err := m.Correlations(ctx)
-	if err != nil {
-		return Asymptotics{}, err
-	}
-	var inverse, covariance, average mat.Dense
-	lyapunov, err := linalg.NewLyapunovSolver(mean)
-	if err != nil || abscissa >= 0 || inverse.Inverse(mean) != nil {
+	class := long.Classes[0] // θ* exists, so there is no other.
+	lyapunov, err := linalg.NewLyapunovSolver(class.Mean)
+	if err != nil || !class.Hurwitz {
 		return Asymptotics{}, lsa.Absent("Ā is not Hurwitz, or is within rounding of that, so small steps have no steady state")
 	}
-	inverse.Scale(-1, &inverse)
-	drift.MulVec(&inverse, drift)
-	average.Product(&inverse, noise, inverse.T())
+	bias, noise, err := c.Correlations(ctx, class)
+	if err != nil {
+		return Asymptotics{}, err
+	}
+	mean := linalg.NewLU(class.Mean, class.Mean)
+	floats.Scale(-1, bias)
+	mean.SolveVec(bias)
+
+	var covariance mat.Dense
 	covariance.Scale(-1, noise)
 	lyapunov.Solve(&covariance, &covariance)
-	return Asymptotics{drift.RawVector().Data, linalg.Symmetric(noise), linalg.Symmetric(&covariance), linalg.Symmetric(&average)}, nil
+
+	half := mat.DenseCopyOf(noise)
+	mean.Solve(half)
+	average := mat.DenseCopyOf(half.T())
+	mean.Solve(average)
+	if !linalg.Finite(slices.Concat(bias, covariance.RawMatrix().Data, average.RawMatrix().Data)...) {
+		return Asymptotics{}, lsa.Absent("the leading terms overflow: rescale the problem")
+	}
+	return Asymptotics{bias, linalg.Symmetric(noise), linalg.Symmetric(&covariance), linalg.Symmetric(average)}, nil
 }

@@ -2,74 +2,70 @@ package moments
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/lsalab/lsalab/pkg/internal/progress"
 	"github.com/lsalab/lsalab/pkg/lsa"
-	"github.com/lsalab/lsalab/pkg/moments/internal/jump"
+	"github.com/lsalab/lsalab/pkg/moments/internal/backward"
+	"github.com/lsalab/lsalab/pkg/moments/internal/kernel"
 	"github.com/lsalab/lsalab/pkg/moments/internal/power"
 )
 
-// backward answers for a constant step, at increasing positive times. The answer at
-// time k is the backward recursion's state after k − 1 steps, read against the
-// moments after the first update.
+// minShare is the least share of its terms at which a mean square still has six digits.
+const minShare = 1e-9
+
+// atConstantStep answers at increasing positive times. The result at time k is the backward
+// operator's vector after k − 1 steps, read against the moments after the first update.
 //
-// An average of n iterates takes n steps of the recursion of sums, and then those of
-// the last iterate's, back through the time before the average begins.
-func (c course) backward(ctx context.Context, times []int64, method power.Method) error {
-	step := c.plan.Step.At(0)
-	network, err := c.Telescoped(ctx, step)
-	if err != nil {
-		return err
-	}
-	last := network.Recursion(c.question, step)
-	engine := &power.Engine{Recursion: last, Method: method}
-	var single, steps, counts []int64
+// An average of n iterates first takes n steps of the operator of sums. The last iterate's
+// operator then carries that back through the k − n updates before the average begins.
+func (q *query) atConstantStep(ctx context.Context, times []int64) error {
+	step := q.plan.Step.At(0)
+	updates := kernel.Backward(q.sys.Telescoped(step))
+	last := backward.New(updates, backward.Question{Weight: q.weight, Square: q.square}, step)
+	answer := backward.NewAnswer(last)
+	engine := power.New(last, answer, q.method)
+	// finish records the times whose estimates have n iterates, given the vector of their sum.
 	byCount := map[int64][]int64{}
-	for _, k := range times {
-		if n := c.averaged(k); n == 1 {
-			single, steps = append(single, k), append(steps, k-1)
-		} else {
-			counts, byCount[n] = append(counts, n), append(byCount[n], k)
+	finish := func(ctx context.Context, n int64, x []float64) error {
+		steps := make([]int64, len(byCount[n]))
+		for i, k := range byCount[n] {
+			steps[i] = k - n
 		}
+		return engine.Run(ctx, x, steps, func(i int, x []float64) { q.read(byCount[n][i], answer, x) })
 	}
-	err = engine.Run(ctx, last.Start(), steps, func(i int, x []float64) { c.read(single[i], last, x) })
+	for _, k := range times {
+		byCount[q.averaged(k)] = append(byCount[q.averaged(k)], k)
+	}
+	err := finish(ctx, 1, last.Start())
+	counts := slices.DeleteFunc(slices.Sorted(maps.Keys(byCount)), func(n int64) bool { return n == 1 })
 	if err != nil || len(counts) == 0 {
 		return err
 	}
 
-	c.question.Sums = true
-	sums := network.Recursion(c.question, step)
-	counts = slices.Compact(slices.Sorted(slices.Values(counts)))
+	sums := backward.New(updates, backward.Question{Weight: q.weight, Square: q.square, Sums: true}, step)
 	quiet := progress.With(ctx, nil)
-	err = (&power.Engine{Recursion: sums, Method: method}).Run(ctx, sums.Start(), counts, func(i int, x []float64) {
-		ends := byCount[counts[i]]
-		before := make([]int64, len(ends))
-		for j, k := range ends {
-			before[j] = k - counts[i]
-		}
-		err := engine.Run(quiet, sums.Answer(x), before, func(j int, x []float64) { c.read(ends[j], last, x) })
-		for _, k := range ends {
-			if _, ok := c.found[k]; !ok && lsa.Reason(err) != "" {
-				c.found[k] = answer{absent: lsa.Reason(err)}
+	return power.New(sums, backward.NewAnswer(sums), q.method).Run(ctx, sums.Start(), counts, func(i int, x []float64) {
+		// A reason holds for these times alone. If ctx has ended, the outer run sees that too.
+		reason := lsa.Reason(finish(quiet, counts[i], sums.AsStart(x)))
+		for _, k := range byCount[counts[i]] {
+			if _, ok := q.results[k]; !ok {
+				q.results[k] = result{absent: reason}
 			}
 		}
 	})
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	return err
 }
 
-// read records the answer at time k from a state of the last iterate's recursion.
-func (c course) read(k int64, r *jump.Recursion, x []float64) {
-	if !c.question.Square {
-		c.record(k, r.Mean(x))
+// read records the result at time k from a vector of the last iterate's operator.
+func (q *query) read(k int64, answer *backward.Answer, x []float64) {
+	if !q.square {
+		q.record(k, answer.Mean(x)...)
 		return
 	}
-	value, gross := r.Watch(x)
-	c.record(k, []float64{value})
-	if value+c.metric.Offset*float64(c.averaged(k))*float64(c.averaged(k)) < 1e-9*gross {
-		c.found[k] = answer{absent: lsa.Absent(power.ErrCancels)}
+	value, magnitude := answer.MeanSquare(x)
+	q.record(k, value)
+	if n := float64(q.averaged(k)); value+q.sys.metric.Offset*n*n < minShare*magnitude {
+		q.results[k] = result{absent: power.ErrCancels}
 	}
 }

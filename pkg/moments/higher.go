@@ -6,8 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
-
+	"github.com/lsalab/lsalab/pkg/internal/absent"
+	"github.com/lsalab/lsalab/pkg/internal/linalg"
+	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/lsa"
 	"github.com/lsalab/lsalab/pkg/moments/internal/tensor"
 )
@@ -34,7 +35,7 @@ func Moment(ctx context.Context, sys *lsa.System, plan lsa.Plan, order int) (lsa
 	if order == 2 {
 		return MSE(ctx, sys, plan)
 	}
-	times := slices.Compact(slices.Sorted(slices.Values(plan.At)))
+	times := increasing(plan.At)
 	values, err := higherMoments(ctx, sys, plan, times, order)
 	if err != nil && lsa.Reason(err) == "" {
 		return lsa.Curve{}, err
@@ -47,7 +48,7 @@ func Moment(ctx context.Context, sys *lsa.System, plan lsa.Plan, order int) (lsa
 		curve.Quantity = fmt.Sprintf("moment of order %d, from %v", order, plan.Metric)
 	}
 	for i, k := range plan.At {
-		if j, _ := slices.BinarySearch(times, k); j < len(values) && values[j] < math.Inf(1) && values[j] > math.Inf(-1) {
+		if j, _ := slices.BinarySearch(times, k); j < len(values) && linalg.Finite(values[j]) {
 			curve.Points[i] = lsa.Point{K: k, Value: max(0, values[j])}
 		} else if j < len(values) {
 			curve.Points[i].Absent = errMomentRange
@@ -62,6 +63,10 @@ func higherMoments(ctx context.Context, sys *lsa.System, plan lsa.Plan, times []
 	if err := plan.Check(); err != nil {
 		return nil, err
 	}
+	source, err := model.Open(sys)
+	if err != nil {
+		return nil, err
+	}
 	metric, err := plan.Metric.For(ctx, sys)
 	switch {
 	case err != nil:
@@ -71,22 +76,14 @@ func higherMoments(ctx context.Context, sys *lsa.System, plan lsa.Plan, times []
 	case plan.Average != lsa.Average{}:
 		return nil, lsa.Absent("moments above order 2 are computed for the last iterate, not for an average")
 	}
-	// Coordinates that the metric leaves out are centred at θ*, if it exists.
-	origin := make([]float64, len(sys.Theta0()))
-	fixedPoint, _ := sys.FixedPoint(ctx)
-	copy(origin, fixedPoint)
-	copy(origin, metric.Target)
-	r, err := tensorRecursion(ctx, sys, origin, order)
+	fixedPoint, _ := sys.FixedPoint(ctx) // The metric has a target, so θ* need not exist.
+	r, err := tensorRecursion(ctx, source, originOf(source, fixedPoint, metric), order)
 	if err != nil {
 		return nil, err
 	}
-	var weight mat.Symmetric = metric.Weight
-	if metric.Weight == nil {
-		weight = tensor.Identity(len(metric.Target))
-	}
-	values, err := r.Transient(ctx, plan.Step, times, weight, metric.Offset)
+	values, err := r.Transient(ctx, plan.Step, times, weightOf(metric), metric.Offset)
 	if err == nil && len(values) < len(times) {
-		err = lsa.Absent(fmt.Sprintf("at order %d a schedule is followed up to k = %d", order, r.Horizon()))
+		err = absent.Because("at order %d a schedule is followed up to k = %d", order, r.Horizon())
 	}
 	return values, err
 }
@@ -100,7 +97,7 @@ func higherMoments(ctx context.Context, sys *lsa.System, plan lsa.Plan, times []
 func SteadyMoment(ctx context.Context, sys *lsa.System, step float64, order int) (float64, error) {
 	moment, err := steadyMoment(ctx, sys, step, order)
 	if err != nil {
-		return math.NaN(), public(err)
+		return math.NaN(), err
 	}
 	return moment, nil
 }
@@ -110,31 +107,29 @@ func steadyMoment(ctx context.Context, sys *lsa.System, step float64, order int)
 		limit, err := Steady(ctx, sys, step, lsa.Metric{})
 		return limit.MSE, err
 	}
-	if finite, err := MomentFinite(ctx, sys, step, order); err != nil {
+	finite, err := MomentFinite(ctx, sys, step, order)
+	if err != nil {
 		return 0, err
-	} else if !finite {
-		return 0, lsa.Absent(fmt.Sprintf("the moment of order %d diverges at step %v", order, step))
+	}
+	if !finite {
+		return 0, absent.Because("the moment of order %d diverges at step %v", order, step)
 	}
 	fixedPoint, err := sys.FixedPoint(ctx)
 	if err != nil {
 		return 0, err
 	}
-	r, err := tensorRecursion(ctx, sys, fixedPoint, order)
+	r, err := tensorRecursion(ctx, model.Of(sys), fixedPoint, order)
 	if err != nil {
 		return 0, err
 	}
 	moment, err := r.Steady(ctx, step)
-	if err == nil && !(math.Abs(moment) < math.Inf(1)) {
+	if err == nil && !linalg.Finite(moment) {
 		err = errMomentRange
 	}
 	return max(0, moment), err
 }
 
-func tensorRecursion(ctx context.Context, sys *lsa.System, origin []float64, order int) (*tensor.Recursion, error) {
-	m, err := inside(sys)
-	if err != nil {
-		return nil, err
-	}
+func tensorRecursion(ctx context.Context, m *model.System, origin []float64, order int) (*tensor.Recursion, error) {
 	graph, err := tensor.NewGraph(ctx, m)
 	if err != nil {
 		return nil, err

@@ -2,14 +2,13 @@ package moments
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/lsalab/lsalab/pkg/internal/linalg"
 	"github.com/lsalab/lsalab/pkg/lsa"
-	"github.com/lsalab/lsalab/pkg/moments/internal/jump"
 	"github.com/lsalab/lsalab/pkg/moments/internal/power"
 )
 
@@ -27,16 +26,17 @@ func MSE(ctx context.Context, sys *lsa.System, plan lsa.Plan) (lsa.Curve, error)
 }
 
 func mseBy(ctx context.Context, sys *lsa.System, plan lsa.Plan, method power.Method) (lsa.Curve, error) {
-	found, err := follow(ctx, sys, plan, true, method)
+	q := &query{plan: plan, square: true, method: method}
+	err := q.run(ctx, sys)
 	if err != nil && lsa.Reason(err) == "" {
 		return lsa.Curve{}, err
 	}
 	curve := lsa.Curve{Name: "exact", Kind: lsa.Exact, Quantity: plan.Metric.String(), Points: lsa.Reason(err).At(plan.At...)}
 	for i, k := range plan.At {
-		if a, ok := found[k]; ok && a.absent != "" {
-			curve.Points[i].Absent = a.absent
+		if r, ok := q.results[k]; r.absent != "" {
+			curve.Points[i].Absent = r.absent
 		} else if ok {
-			curve.Points[i] = lsa.Point{K: k, Value: max(a.value[0], 0) + plan.Metric.Offset}
+			curve.Points[i] = lsa.Point{K: k, Value: max(r.value[0], 0) + plan.Metric.Offset}
 		}
 	}
 	return curve, nil
@@ -53,84 +53,94 @@ func Mean(ctx context.Context, sys *lsa.System, plan lsa.Plan) ([][]float64, err
 }
 
 func meanBy(ctx context.Context, sys *lsa.System, plan lsa.Plan, method power.Method) ([][]float64, error) {
-	found, err := follow(ctx, sys, plan, false, method)
-	if err != nil {
-		return nil, public(err)
+	q := &query{plan: plan, method: method}
+	if err := q.run(ctx, sys); err != nil {
+		return nil, err
 	}
 	means := make([][]float64, len(plan.At))
 	for i, k := range plan.At {
-		if found[k].absent != "" {
-			return nil, found[k].absent
+		if q.results[k].absent != "" {
+			return nil, q.results[k].absent
 		}
-		means[i] = slices.Clone(found[k].value)
+		means[i] = slices.Clone(q.results[k].value)
 	}
 	return means, nil
 }
 
-// answer is a mean, or a mean square as its one entry, or the reason for neither.
-type answer struct {
+// query is one call of MSE or Mean.
+type query struct {
+	plan   lsa.Plan
+	square bool // it asks for the mean square, and not the mean
+	method power.Method
+
+	sys     centred
+	weight  *mat.Dense       // the W of E[ΘᵀWΘ] or E[WᵀΘ]
+	results map[int64]result // by time
+}
+
+// result is a mean, or a mean square as its one entry, or the reason for neither.
+type result struct {
 	value  []float64
 	absent lsa.Absent
 }
 
-// course is one question, followed through the times of a plan.
-type course struct {
-	measured
-	plan     lsa.Plan
-	question jump.Question
-	found    map[int64]answer
-}
-
-// follow returns the answers by time. If the error is an Absent, it is the reason
-// for those that are missing.
-func follow(ctx context.Context, sys *lsa.System, plan lsa.Plan, square bool, method power.Method) (map[int64]answer, error) {
-	if err := plan.Check(); err != nil {
-		return nil, err
+// run fills in the results. If the error is an Absent, it is the reason for those that are missing.
+func (q *query) run(ctx context.Context, sys *lsa.System) (err error) {
+	if err := q.plan.Check(); err != nil {
+		return err
 	}
-	m, err := measure(ctx, sys, plan.Metric)
+	q.sys, err = centre(ctx, sys, q.plan.Metric)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if plan.Radius > 0 {
-		return nil, errProjected
+	if q.plan.Radius > 0 {
+		return errProjected
 	}
-	c := course{m, plan, jump.Question{Weight: m.weight(), Square: square}, map[int64]answer{}}
-	n := len(m.metric.Target)
-	first := slices.Clone(m.Error0[:n])
-	if square {
-		if m.singular {
-			m.IgnoreUnseen(c.question.Weight)
-		}
-		error0 := mat.NewVecDense(m.Dim, m.Error0)
-		first = []float64{mat.Inner(error0, c.question.Weight, error0)}
-	} else {
-		c.question.Weight = mat.NewDense(m.Dim, n, nil)
-		c.question.Weight.Copy(mat.NewDiagDense(n, slices.Repeat([]float64{1}, n)))
-	}
-	c.record(0, first)
-	times := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(plan.At))), func(k int64) bool { return k == 0 })
+	q.begin()
+	times := slices.DeleteFunc(increasing(q.plan.At), func(k int64) bool { return k == 0 })
 	switch {
 	case len(times) == 0:
-		return c.found, nil
-	case plan.Step.IsConstant():
-		return c.found, c.backward(ctx, times, method)
+		return nil
+	case q.plan.Step.IsConstant():
+		return q.atConstantStep(ctx, times)
 	default:
-		return c.found, c.forward(ctx, times)
+		return q.onSchedule(ctx, times)
 	}
+}
+
+// begin sets the weight, and the result at time 0.
+func (q *query) begin() {
+	q.results = map[int64]result{}
+	if !q.square {
+		n := len(q.sys.metric.Target)
+		q.weight = mat.NewDense(q.sys.Dim, n, nil)
+		q.weight.Copy(linalg.Identity(n))
+		q.record(0, slices.Clone(q.sys.Error0[:n])...)
+		return
+	}
+	q.weight = q.sys.weight()
+	if q.sys.singular {
+		q.sys.IgnoreUnseen(q.weight)
+	}
+	error0 := mat.NewVecDense(q.sys.Dim, q.sys.Error0)
+	q.record(0, mat.Inner(error0, q.weight, error0))
 }
 
 // averaged returns the number of iterates in the estimate at time k.
-func (c course) averaged(k int64) int64 { return k - c.plan.Average.First(k) + 1 }
+func (q *query) averaged(k int64) int64 { return k - q.plan.Average.First(k) + 1 }
 
-// record stores the answer at time k, given that for the sum of the iterates.
-func (c course) record(k int64, sum []float64) {
-	count := float64(c.averaged(k))
-	if c.question.Square {
+// record stores the result at time k, given that for the sum of the averaged iterates.
+func (q *query) record(k int64, sum ...float64) {
+	count := float64(q.averaged(k))
+	if q.square {
 		count *= count
 	}
 	floats.Scale(1/count, sum)
-	c.found[k] = answer{value: sum}
-	if size := floats.Norm(sum, 1); math.IsInf(size, 0) || math.IsNaN(size) {
-		c.found[k] = answer{absent: lsa.Absent(power.ErrOverflow)}
+	q.results[k] = result{value: sum}
+	if !linalg.Finite(sum...) {
+		q.results[k] = result{absent: power.ErrOverflow}
 	}
 }
+
+// increasing returns the distinct times in order.
+func increasing(times []int64) []int64 { return slices.Compact(slices.Sorted(slices.Values(times))) }

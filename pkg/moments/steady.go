@@ -2,11 +2,12 @@ package moments
 
 import (
 	"context"
-	"fmt"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/lsalab/lsalab/pkg/internal/absent"
 	"github.com/lsalab/lsalab/pkg/lsa"
+	"github.com/lsalab/lsalab/pkg/moments/internal/steady"
 )
 
 // Limit is the long run of a recursion with a constant step. On a periodic chain its
@@ -23,41 +24,48 @@ type Limit struct {
 // The error is an [lsa.Absent] if the recursion is not mean-square stable, if the
 // metric has no target, or if the answer is out of the engine's reach.
 func Steady(ctx context.Context, sys *lsa.System, step float64, metric lsa.Metric) (Limit, error) {
-	limit, err := steadyLimit(ctx, sys, step, metric)
-	return limit, public(err)
-}
-
-func steadyLimit(ctx context.Context, sys *lsa.System, step float64, metric lsa.Metric) (Limit, error) {
 	if err := lsa.Constant(step).Check(0); err != nil {
 		return Limit{}, err
 	}
-	m, err := measure(ctx, sys, metric)
+	c, err := centre(ctx, sys, metric)
 	if err != nil {
 		return Limit{}, err
 	}
-	margin, err := m.Margin(ctx, step)
+	solver, err := steady.New(ctx, c.System)
+	if err != nil {
+		return Limit{}, err
+	}
+	margin, err := solver.Margin(ctx, step)
 	if err != nil {
 		return Limit{}, err
 	}
 	if margin <= 0 {
-		return Limit{}, lsa.Absent(fmt.Sprintf("the recursion is not mean-square stable at step %v", step))
+		return Limit{}, absent.Because("the recursion is not mean-square stable at step %v", step)
 	}
-	network, err := m.Telescoped(ctx, step)
-	if err != nil {
-		return Limit{}, err
-	}
-	steady, err := network.Steady(ctx, step)
-	if err != nil {
-		return Limit{}, err
-	}
-	square, err := steady.MeanSquare(ctx, m.weight())
-	if err != nil {
-		return Limit{}, err
-	}
-	bias, err := steady.Bias(ctx)
+	square, bias, err := solver.Limits(ctx, step, c.weight())
 	if err != nil {
 		return Limit{}, err
 	}
 	floats.AddConst(0, bias) // turns −0 into 0
-	return Limit{Bias: bias[:len(m.metric.Target)], MSE: square + metric.Offset}, nil
+	return Limit{Bias: bias[:len(c.metric.Target)], MSE: square + metric.Offset}, nil
+}
+
+// Stable tells whether the recursion is mean-square stable at a constant step: whether
+// without b, from every θ₀,
+//
+//	E‖θ_k‖² → 0.
+//
+// States that the start cannot reach do not count. The error is an [lsa.Absent] if
+// the problem is past the engine's limits, or if rounding hides the answer, as it does very
+// near the edge.
+func Stable(ctx context.Context, sys *lsa.System, step float64) (bool, error) {
+	if err := lsa.Constant(step).Check(0); err != nil {
+		return false, err
+	}
+	solver, err := uncentred(ctx, sys)
+	if err != nil {
+		return false, err
+	}
+	margin, err := solver.Margin(ctx, step)
+	return margin > 0, err
 }

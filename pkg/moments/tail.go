@@ -1,12 +1,14 @@
 package moments
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/lsalab/lsalab/pkg/internal/absent"
+	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/lsa"
 	"github.com/lsalab/lsalab/pkg/moments/internal/tensor"
 )
@@ -36,17 +38,16 @@ func MomentFinite(ctx context.Context, sys *lsa.System, step float64, order int)
 	}
 	growth, err := growthAt(ctx, sys, step)
 	if err != nil {
-		return false, public(err)
+		return false, err
 	}
-	finite, err := finiteAt(ctx, sys, growth, step, order)
-	return finite, public(err)
+	return finiteAt(ctx, sys, growth, step, order)
 }
 
 func growthAt(ctx context.Context, sys *lsa.System, step float64) (tensor.Growth, error) {
 	if err := lsa.Constant(step).Check(0); err != nil {
 		return tensor.Growth{}, err
 	}
-	m, err := inside(sys)
+	m, err := model.Open(sys)
 	if err != nil {
 		return tensor.Growth{}, err
 	}
@@ -66,38 +67,44 @@ func finiteAt(ctx context.Context, sys *lsa.System, growth tensor.Growth, step f
 	// The norms decide for a scalar. For a vector they can prove decay, if some update shrinks.
 	d := len(sys.Theta0())
 	if d == 1 || floats.Min(growth.Logs) < 0 {
-		if decays, err := growth.Decays(ctx, float64(order)); decays || err == nil && d == 1 {
+		decays, err := growth.Decays(ctx, float64(order))
+		if decays || err == nil && d == 1 {
 			return decays, nil
 		}
 	}
-	r, err := tensorRecursion(ctx, sys, nil, order)
+	r, err := tensorRecursion(ctx, model.Of(sys), nil, order)
+	decays := false
 	if err == nil {
-		return r.Decays(ctx, step)
+		decays, err = r.Decays(ctx, step)
 	}
 	// If the second moment diverges, so do the higher ones. That is worth a quick look.
 	const quick = 50_000 // second moments
-	if len(growth.Nodes)*d*d <= quick {
-		if stable, unknown := Stable(ctx, sys, step); unknown == nil && !stable {
+	if lsa.Reason(err) != "" && len(growth.Nodes)*d*d <= quick {
+		stable, unknown := Stable(ctx, sys, step)
+		if unknown == nil && !stable {
 			return false, nil
 		}
 	}
-	return false, err
+	return decays, err
 }
 
 // MaxFiniteOrder returns the largest even order at which [MomentFinite] is true, or 0 if
 // there is none. The error is an [lsa.Absent] if every moment is finite, or every one within
 // the limits of MomentFinite.
 func MaxFiniteOrder(ctx context.Context, sys *lsa.System, step float64) (int, error) {
-	if stable, err := Stable(ctx, sys, step); err != nil || !stable {
+	stable, err := Stable(ctx, sys, step)
+	if err != nil || !stable {
 		return 0, err
 	}
 	growth, err := growthAt(ctx, sys, step)
 	if err != nil {
-		return 0, public(err)
-	}
-	if bounded, err := growth.Bounded(ctx); err != nil {
 		return 0, err
-	} else if bounded {
+	}
+	bounded, err := growth.Bounded(ctx)
+	if err != nil {
+		return 0, err
+	}
+	if bounded {
 		return 0, everyOrder
 	}
 	// Half the order is known to be finite at low, and not at high, unless that is 0.
@@ -113,7 +120,7 @@ func MaxFiniteOrder(ctx context.Context, sys *lsa.System, step float64) (int, er
 		case err != nil && lsa.Reason(err) == "":
 			return 0, err
 		case half == low:
-			return 0, lsa.Absent(fmt.Sprintf("the moments are finite beyond order %d", 2*low))
+			return 0, absent.Because("the moments are finite beyond order %d", 2*low)
 		case finite:
 			low = half
 		default:
@@ -121,7 +128,7 @@ func MaxFiniteOrder(ctx context.Context, sys *lsa.System, step float64) (int, er
 		}
 	}
 	if unknown != nil {
-		return 0, lsa.Absent(fmt.Sprintf("the moments are finite up to order %d at least, and %v", 2*low, unknown))
+		return 0, absent.Because("the moments are finite up to order %d at least, and %v", 2*low, unknown)
 	}
 	return 2 * low, nil
 }
@@ -139,7 +146,7 @@ func MaxFiniteOrder(ctx context.Context, sys *lsa.System, step float64) (int, er
 func TailIndex(ctx context.Context, sys *lsa.System, step float64) (float64, error) {
 	index, err := tailIndex(ctx, sys, step)
 	if err != nil {
-		return math.NaN(), public(err)
+		return math.NaN(), err
 	}
 	return index, nil
 }
@@ -150,32 +157,31 @@ func tailIndex(ctx context.Context, sys *lsa.System, step float64) (float64, err
 		return 0, err
 	}
 	if d := len(sys.Theta0()); d > 1 {
-		return 0, lsa.Absent(fmt.Sprintf("the tail index is computed for a scalar θ, and this one has %d entries", d))
+		return 0, absent.Because("the tail index is computed for a scalar θ, and this one has %d entries", d)
 	}
-	// The radius is log-convex in p and 1 at 0, so it is below 1 on an interval.
-	low, high := 1.0, math.Inf(1)
-	for ; ; low, high = low/2, low {
-		if low < 1e-9 {
-			return 0, lsa.Absent(fmt.Sprintf("there is no steady state at step %v: log|1 + εA| does not have a negative mean", step))
+	// The radius is log-convex in p and 1 at 0, so it is below 1 on an interval. Halve p until
+	// it is in that interval, double it until it is not, and then bisect.
+	const leastIndex, resolution = 1e-9, 1e-15
+	low, high := 0.0, math.Inf(1)
+	for p := 1.0; high-low > resolution*low; p = min(cmp.Or(2*low, high), (low+high)/2) {
+		if p < leastIndex {
+			return 0, absent.Because("there is no steady state at step %v: log|1 + εA| does not have a negative mean", step)
 		}
-		if decays, err := growth.Decays(ctx, low); err != nil {
+		decays, err := growth.Decays(ctx, p)
+		if err != nil {
 			return 0, err
-		} else if decays {
-			break
 		}
-	}
-	if bounded, err := growth.Bounded(ctx); err != nil || bounded {
-		return math.Inf(1), err
-	}
-	for high-low > 1e-15*low {
-		p := min(2*low, (low+high)/2)
-		if decays, err := growth.Decays(ctx, p); err != nil {
-			return 0, err
-		} else if decays {
-			low = p
-		} else {
+		if !decays {
 			high = p
+			continue
 		}
+		if low == 0 {
+			bounded, err := growth.Bounded(ctx)
+			if err != nil || bounded {
+				return math.Inf(1), err
+			}
+		}
+		low = p
 	}
 	return low, nil
 }

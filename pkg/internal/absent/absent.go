@@ -1,12 +1,34 @@
-// Package absent lets the packages that cannot import lsa say why a value does not exist.
+// Package absent holds the one type that says why a value does not exist. Users know it
+// as lsa.Absent. It is defined here so that the packages below lsa can return it too.
 package absent
 
-import "fmt"
+import (
+	"fmt"
+	"math"
+)
 
-// Reason is an error that lsa.Reason takes for an lsa.Absent.
-type Reason string
-
-func (r Reason) Error() string { return string(r) }
+// Absent is the reason why a value does not exist or cannot be vouched for.
+type Absent string
 
 // Because returns a reason, formatted as by fmt.Sprintf.
-func Because(format string, args ...any) Reason { return Reason(fmt.Sprintf(format, args...)) }
+func Because(format string, args ...any) Absent { return Absent(fmt.Sprintf(format, args...)) }
+
+// Error returns the reason.
+func (a Absent) Error() string { return string(a) }
+
+// Point is the value of a curve after K updates, which users know as lsa.Point.
+type Point struct {
+	K      int64
+	Value  float64 // NaN if absent
+	StdErr float64 // of a simulated value; NaN if it is unknown, 0 for other kinds
+	Absent Absent  // why there is no value; empty if there is one
+}
+
+// At returns points that are absent, for this reason, at the given times.
+func (a Absent) At(times ...int64) []Point {
+	points := make([]Point, len(times))
+	for i, k := range times {
+		points[i] = Point{K: k, Value: math.NaN(), Absent: a}
+	}
+	return points
+}

@@ -6,8 +6,16 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// roundoff is the gap between 1 and the next float64.
-const roundoff = 0x1p-52
+const (
+	// roundoff is the gap between 1 and the next float64.
+	roundoff = 0x1p-52
+	// maxResidual is how nearly a Lyapunov equation must hold to prove anything. Any number
+	// well below ½ would do.
+	maxResidual = 1e-3
+	// tinyEigenvalue is the share of the largest eigenvalue below which the least has lost
+	// six digits to rounding.
+	tinyEigenvalue = 1e-6
+)
 
 // Hurwitz returns the eigenvalue of a with the largest real part and, if that is
 // negative beyond doubt, the solution of [Lyapunov]; otherwise p is nil. Each entry
@@ -17,11 +25,13 @@ func Hurwitz(a, magnitude mat.Matrix) (p *mat.SymDense, rightmost complex128, er
 	if err != nil {
 		return nil, 0, err
 	}
-	if rightmost = form.rightmost(); real(rightmost) >= 0 {
+	rightmost = form.rightmost()
+	if real(rightmost) >= 0 {
 		return nil, rightmost, nil
 	}
 	p = (&LyapunovSolver{form}).unit()
-	if real(rightmost) >= -noise(magnitude) && !proven(a.T(), magnitude.T(), p) {
+	certain := real(rightmost) < -noise(magnitude) || proven(a.T(), magnitude.T(), p)
+	if !certain || !Finite(p.RawSymmetric().Data...) {
 		return nil, rightmost, nil
 	}
 	return p, rightmost, nil
@@ -41,7 +51,7 @@ func proven(a, magnitude mat.Matrix, s *mat.SymDense) bool {
 	for i := range s.SymmetricDim() {
 		residual.SetSym(i, i, residual.At(i, i)+0.5)
 	}
-	return mat.Norm(residual, 1)+noise(&size) < 1e-3
+	return mat.Norm(residual, 1)+noise(&size) < maxResidual
 }
 
 func absolute(a mat.Matrix) *mat.Dense {
@@ -55,7 +65,8 @@ func absolute(a mat.Matrix) *mat.Dense {
 func Extremes(s *mat.SymDense) (least, largest float64) {
 	least, largest = extremes(s)
 	var factors mat.Cholesky
-	if math.Abs(least) < 1e-6*largest && factors.Factorize(s) {
+	useInverse := math.Abs(least) < tinyEigenvalue*largest && factors.Factorize(s)
+	if useInverse {
 		var inverse mat.SymDense
 		// The only error is a warning of the uneven scaling.
 		_ = factors.InverseTo(&inverse)

@@ -1,9 +1,9 @@
 package linalg
 
 import (
-	"errors"
 	"math"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -88,8 +88,75 @@ func TestSolverLeavesNoResidual(t *testing.T) {
 
 func TestLyapunovWithoutUniqueSolution(t *testing.T) {
 	for _, a := range [][]float64{{0, 1, -1, 0}, {1, 0, 0, -1}, {-1, 1, 1, -1}, {0, 0, 0, 0}} {
-		if _, err := Lyapunov(mat.NewDense(2, 2, a)); !errors.Is(err, ErrNotUnique) {
+		if _, err := Lyapunov(mat.NewDense(2, 2, a)); err == nil || !strings.Contains(err.Error(), "no unique solution") {
 			t.Errorf("%v: error %v", a, err)
+		}
+	}
+}
+
+// Multiplying A by a number divides P by it, with real eigenvalues and with complex ones.
+func TestLyapunovAtEveryScale(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 3))
+	for _, d := range []int{1, 2, 5} {
+		a := random(rng, d)
+		for i := range d {
+			a.Set(i, i, -3)
+		}
+		want, err := Lyapunov(a)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, scale := range []float64{1e-305, 1e-295, 1e-150, 1e150, 1e300} {
+			var scaled mat.Dense
+			scaled.Scale(scale, a)
+			got, err := Lyapunov(&scaled)
+			if err != nil {
+				t.Fatalf("d = %d, scale %g: %v", d, scale, err)
+			}
+			got.ScaleSym(scale, got)
+			if !mat.EqualApprox(got, want, 1e-13) {
+				t.Errorf("d = %d, scale %g: got %v, want %v", d, scale, got, want)
+			}
+		}
+	}
+	mixed, err := Lyapunov(mat.NewDiagDense(2, []float64{-1, -1e-295}))
+	if err != nil || mixed.At(0, 0) != 0.5 || math.Abs(mixed.At(1, 1)/5e294-1) > 1e-15 {
+		t.Errorf("two scales: got %v, %v", mixed, err)
+	}
+	if p, err := Lyapunov(mat.NewDiagDense(1, []float64{-1e-320})); err == nil {
+		t.Errorf("a solution past float64 is given as %v", p)
+	}
+}
+
+func TestLUTellsScalingFromSingularity(t *testing.T) {
+	scaled := mat.NewDense(2, 2, []float64{2e-40, 1e-10, 1e-30, 3})
+	lu, x := NewLU(scaled, scaled), []float64{3e-10, 4}
+	lu.SolveVec(x)
+	if lu.Singular() || math.Abs(x[0]/1e30-1) > 1e-15 || math.Abs(x[1]-1) > 1e-15 {
+		t.Errorf("got %v, singular %v, want [1e30 1]", x, lu.Singular())
+	}
+	// The same small entry is only rounding if it is what is left of terms of size 1.
+	small := mat.NewDiagDense(2, []float64{1, 1e-16})
+	if NewLU(small, small).Singular() || !NewLU(small, Identity(2)).Singular() {
+		t.Error("the magnitude does not decide")
+	}
+	ones := mat.NewDense(2, 2, []float64{1, 1, 1, 1})
+	lu = NewLU(ones, ones)
+	lu.SolveVec(x)
+	if !lu.Singular() || !math.IsNaN(x[0]) {
+		t.Errorf("a singular matrix gives %v", x)
+	}
+}
+
+func TestPowerKeepsSlowAndFastDecay(t *testing.T) {
+	rates := []float64{-1e-18, -0x1p-33}
+	p := NewPower(mat.DenseCopyOf(mat.NewDiagDense(2, rates)))
+	for range 40 {
+		p = p.Square()
+	}
+	for i, got := range p.Apply([]float64{1, 1}) {
+		if want := math.Exp(0x1p40 * math.Log1p(rates[i])); math.Abs(got/want-1) > 1e-13 {
+			t.Errorf("rate %g: got %v, want %v", rates[i], got, want)
 		}
 	}
 }

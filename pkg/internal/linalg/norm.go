@@ -1,5 +1,3 @@
-// Package linalg holds the matrix computations that gonum lacks: the induced
-// norm, and Lyapunov equations in O(d³).
 package linalg
 
 import (
@@ -17,7 +15,7 @@ import (
 // entry is.
 func Norm(a mat.Matrix) float64 {
 	frobenius := mat.Norm(a, 2)
-	if r, c := a.Dims(); min(r, c) == 1 || frobenius == 0 || !finite(frobenius) {
+	if r, c := a.Dims(); min(r, c) == 1 || frobenius == 0 || !Finite(frobenius) {
 		return frobenius
 	}
 	var svd mat.SVD
@@ -31,7 +29,7 @@ func Norm(a mat.Matrix) float64 {
 // the product.
 func ProductNorm(u, v *mat.Dense) float64 {
 	var svd mat.SVD
-	if !finite(mat.Norm(u, 2)) || !svd.Factorize(u, mat.SVDThinU) {
+	if !Finite(mat.Norm(u, 2)) || !svd.Factorize(u, mat.SVDThinU) {
 		return math.NaN()
 	}
 	var axes, short mat.Dense
@@ -40,17 +38,3 @@ func ProductNorm(u, v *mat.Dense) float64 {
 	short.Product(mat.NewDiagDense(len(values), values), axes.T(), v)
 	return Norm(&short)
 }
-
-// Symmetric returns the symmetric part (A + Aᵀ)/2 of a square matrix.
-func Symmetric(a mat.Matrix) *mat.SymDense {
-	d, _ := a.Dims()
-	s := mat.NewSymDense(d, nil)
-	for i := range d {
-		for j := i; j < d; j++ {
-			s.SetSym(i, j, (a.At(i, j)+a.At(j, i))/2)
-		}
-	}
-	return s
-}
-
-func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

@@ -66,7 +66,8 @@ func normBelow(a *mat.Dense, limit float64) bool {
 }
 
 // lanczos returns the induced norm of a matrix of Frobenius norm 1, by the Lanczos
-// iteration on AᵀA, run until the estimate stops rising.
+// iteration on AᵀA (Golub and Van Loan, "Matrix Computations", 4th edition, section 10.1), run
+// until the estimate stops rising.
 func (p Pattern) lanczos(values []float64) float64 {
 	rng := rand.New(rand.NewPCG(1, 1))
 	next, image := make([]float64, p.Dim), make([]float64, p.Dim)
@@ -92,7 +93,9 @@ func (p Pattern) lanczos(values []float64) float64 {
 		}
 		ritz, previous := slices.Clone(diagonal), top
 		gonum.Implementation{}.Dsterf(len(ritz), ritz, slices.Clone(lengths[1:]))
-		if top = ritz[len(ritz)-1]; top-previous <= 1e-14*top {
+		const settled = 1e-14 // a rise that is only rounding
+		top = ritz[len(ritz)-1]
+		if top-previous <= settled*top {
 			break
 		}
 	}

@@ -24,7 +24,8 @@ func newSchur(a mat.Matrix) (schur, error) {
 	if d != columns || d == 0 {
 		return schur{}, fmt.Errorf("the matrix is %d×%d, not square", d, columns)
 	}
-	if !finite(mat.Norm(a, 2)) {
+	size := mat.Norm(a, 2)
+	if !Finite(size) {
 		return schur{}, errors.New("the matrix is not finite")
 	}
 	// With the large entries first, the QR algorithm keeps the relative accuracy of
@@ -34,11 +35,13 @@ func newSchur(a mat.Matrix) (schur, error) {
 		order[i] = i
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(math.Abs(a.At(j, j)), math.Abs(a.At(i, i))) })
+	// Dhseqr takes any entry below about 1e-292 for 0, so it gets a matrix of norm about 1.
+	_, exponent := math.Frexp(size)
 	s := schur{t: mat.NewDense(d, d, nil)}
-	s.t.Apply(func(i, j int, _ float64) float64 { return a.At(order[i], order[j]) }, s.t)
+	s.t.Apply(func(i, j int, _ float64) float64 { return math.Ldexp(a.At(order[i], order[j]), -exponent) }, s.t)
 
 	var impl gonum.Implementation
-	h, tau, work := s.t.RawMatrix().Data, make([]float64, d-1), make([]float64, 64*d+5000)
+	h, tau, work := s.t.RawMatrix().Data, make([]float64, d-1), make([]float64, 64*d+5000) // for blocks of 64 columns
 	impl.Dgehrd(d, 0, d-1, h, d, tau, work, len(work))
 	z := slices.Clone(h)
 	impl.Dorghr(d, 0, d-1, z, d, tau, work, len(work))
@@ -46,13 +49,15 @@ func newSchur(a mat.Matrix) (schur, error) {
 		clear(h[i*d : i*d+i-1])
 	}
 	re, im := make([]float64, d), make([]float64, d)
-	if impl.Dhseqr(lapack.EigenvaluesAndSchur, lapack.SchurOrig, d, 0, d-1, h, d, re, im, z, d, work, len(work)) > 0 {
+	unconverged := impl.Dhseqr(lapack.EigenvaluesAndSchur, lapack.SchurOrig, d, 0, d-1, h, d, re, im, z, d, work, len(work))
+	if unconverged > 0 {
 		return schur{}, errors.New("the Schur factorisation did not converge")
 	}
+	s.t.Apply(func(_, _ int, v float64) float64 { return math.Ldexp(v, exponent) }, s.t)
 	s.q = mat.NewDense(d, d, z)
 	s.q.PermuteRows(order, true)
 	for i := range d {
-		s.values = append(s.values, complex(re[i], im[i]))
+		s.values = append(s.values, complex(math.Ldexp(re[i], exponent), math.Ldexp(im[i], exponent)))
 		if i == 0 || s.t.At(i, i-1) == 0 {
 			s.blocks = append(s.blocks, i)
 		}

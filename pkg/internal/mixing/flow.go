@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/lsalab/lsalab/pkg/internal/gth"
+	"github.com/lsalab/lsalab/pkg/internal/sparse"
 )
 
 const (
@@ -20,6 +20,8 @@ const (
 	maxStepping   = 4e10
 	// faded is the fraction of its first size below which a trace is dropped.
 	faded = 1e-20
+	// At most maxKept states are kept, in at most keptEntries numbers.
+	maxKept, keptEntries = 64, MaxEntries / 4
 )
 
 // state is the deviation at one time. It is never changed.
@@ -30,22 +32,18 @@ type state struct {
 
 // flow computes the deviation at any time, by the cheapest method that gets there.
 type flow struct {
-	rows       []gth.Row
+	p          *sparse.Matrix
 	stationary []float64
 	trace      *Trace
-	edges      int
 
 	origin  state
 	kept    []state // recent states, to start from
 	squares squares
-	far     *far
+	far     *extrapolator
 }
 
 func newFlow(p Problem) *flow {
-	f := &flow{rows: p.Rows, stationary: p.Stationary, trace: p.Trace, origin: state{deviation: p.F}}
-	for _, r := range p.Rows {
-		f.edges += len(r.To)
-	}
+	f := &flow{p: p.P, stationary: p.Stationary, trace: p.Trace, origin: state{deviation: p.F}}
 	if p.Trace != nil {
 		f.origin.u = p.Trace.U
 	} else {
@@ -56,11 +54,12 @@ func newFlow(p Problem) *flow {
 
 // keep remembers a state, and forgets the oldest if memory is short.
 func (f *flow) keep(s state) {
-	room := min(64, max(1, MaxEntries/4/len(s.deviation.RawMatrix().Data)))
+	room := min(maxKept, max(1, keptEntries/len(s.deviation.RawMatrix().Data)))
 	f.kept = append(f.kept, s)
 	f.kept = slices.Delete(f.kept, 0, max(0, len(f.kept)-room))
 }
 
+// at returns the deviation at a time, starting from the last kept state before it.
 func (f *flow) at(ctx context.Context, time int64) (s state, err error) {
 	s = f.origin
 	for _, k := range f.kept {
@@ -69,43 +68,44 @@ func (f *flow) at(ctx context.Context, time int64) (s state, err error) {
 		}
 	}
 	cost := f.stepCost(s.deviation.RawMatrix().Cols)
-	for s.u != nil && s.time < time {
+	for s.u != nil && s.time < time { // Only stepping can follow a trace.
 		if float64(s.time)*cost > maxStepping {
-			return s, ErrTooSlow
+			return s, errTooSlow
 		}
-		if s, err = f.step(ctx, s, s.time+1); err != nil {
+		s, err = f.step(ctx, s, s.time+1)
+		if err != nil {
 			return s, err
 		}
 	}
-	work := float64(time-s.time) * cost
-	if len(f.rows) <= maxSquared {
-		if f.squaringCost(time-s.time) < work {
-			return f.leap(ctx, s, time)
-		}
-	} else if f.distant(time) && time-s.time > vectors {
+	if f.p.Len() <= maxSquared && f.squaringCost(time-s.time) < float64(time-s.time)*cost {
+		return f.bySquares(ctx, s, time)
+	}
+	if f.distant(time) && time-s.time > dimension {
 		s = f.extrapolate(ctx, s, time)
 		if time-s.time > 1 && float64(time)*cost > maxStepping {
-			return s, cmp.Or(ctx.Err(), ErrTooSlow)
+			return s, cmp.Or(ctx.Err(), error(errTooSlow))
 		}
 	}
 	return f.step(ctx, s, time)
 }
 
-// stepCost estimates the multiplications in one step of so many columns.
+// stepCost estimates the multiplications in one step of so many columns. Centring
+// passes three times over each row.
 func (f *flow) stepCost(width int) float64 {
 	const overhead = 16 // of one call on a short row
-	return float64(f.edges+3*len(f.rows)) * float64(width+overhead)
+	return float64(f.p.Entries()+3*f.p.Len()) * float64(width+overhead)
 }
 
 // distant tells whether a time calls for the Krylov method.
 func (f *flow) distant(time int64) bool {
-	return len(f.rows) > maxSquared && float64(time)*f.stepCost(f.origin.deviation.RawMatrix().Cols) > briefStepping
+	return f.p.Len() > maxSquared && float64(time)*f.stepCost(f.origin.deviation.RawMatrix().Cols) > briefStepping
 }
 
 // reach returns how far past a time it is cheap to look, should that overshoot.
 func (f *flow) reach(ctx context.Context, time int64) int64 {
-	if f.distant(2*time) && f.trust(ctx, 2*time) {
-		return 100 * min(time, MaxTime/100)
+	extrapolates := f.distant(2*time) && f.trust(ctx, 2*time)
+	if extrapolates {
+		return spaceRange * min(time, MaxTime/spaceRange)
 	}
 	return time
 }
@@ -117,7 +117,7 @@ func (f *flow) step(ctx context.Context, s state, time int64) (state, error) {
 		if err := ctx.Err(); err != nil {
 			return s, err
 		}
-		s.deviation = multiply(&buffers[s.time%2], f.rows, s.deviation)
+		s.deviation = multiply(&buffers[s.time%2], f.p, s.deviation)
 		if s.u == nil {
 			f.centre(s.deviation)
 			continue
@@ -131,18 +131,12 @@ func (f *flow) step(ctx context.Context, s state, time int64) (state, error) {
 	return s, nil
 }
 
-// multiply sets dst to the product of a sparse matrix and x, and returns it.
-func multiply(dst *mat.Dense, rows []gth.Row, x *mat.Dense) *mat.Dense {
+// multiply sets dst to Mx, and returns it.
+func multiply(dst *mat.Dense, m *sparse.Matrix, x *mat.Dense) *mat.Dense {
 	if dst.IsEmpty() {
 		dst.ReuseAs(x.Dims())
 	}
-	for i, r := range rows {
-		sum := dst.RawRowView(i)
-		clear(sum)
-		for k, j := range r.To {
-			floats.AddScaled(sum, r.P[k], x.RawRowView(j))
-		}
-	}
+	m.Mul(sparse.View(dst), sparse.View(x))
 	return dst
 }
 

@@ -6,14 +6,13 @@
 //	PᵏF − 1πᵀF
 //
 // and the caller says how to measure that. Short times are reached by stepping,
-// long ones by squaring P on a small chain and by a rational Krylov method on a
-// large one.
+// long ones by squaring P on a small chain and by [krylov.Arnoldi] on a large one.
+// It gives the paper's τ to package lsa, and total-variation distances to package chain.
 package mixing
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 	"sort"
@@ -22,8 +21,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/lsalab/lsalab/pkg/internal/absent"
-	"github.com/lsalab/lsalab/pkg/internal/gth"
 	"github.com/lsalab/lsalab/pkg/internal/progress"
+	"github.com/lsalab/lsalab/pkg/internal/sparse"
 )
 
 const (
@@ -33,14 +32,20 @@ const (
 	MaxEntries = 1 << 25
 
 	task = "mixing time"
+
+	// minAdvance is the least share of its time by which the search moves on, so that it
+	// cannot creep.
+	minAdvance = 32
+	// boldTries is how often the search trusts a geometric decay before it also bisects.
+	boldTries = 4
 )
 
-// ErrTooSlow reports a time that is out of reach.
-var ErrTooSlow error = absent.Reason("the chain mixes too slowly to resolve")
+// errTooSlow reports a time that is out of reach.
+const errTooSlow = absent.Absent("the chain mixes too slowly to resolve")
 
 // Problem is a chain with one closed class, and a function of its state.
 type Problem struct {
-	Rows       []gth.Row
+	P          *sparse.Matrix
 	Stationary []float64
 	F          *mat.Dense
 	// Size measures a deviation, given also the trace's U, or nil once that has
@@ -56,7 +61,7 @@ type Problem struct {
 //
 // F must be centred so that D tends to 0.
 type Trace struct {
-	Q        []gth.Row
+	Q        *sparse.Matrix
 	U        *mat.Dense
 	AddInput func(deviation, u *mat.Dense)
 }
@@ -95,7 +100,7 @@ func (p *Profile) Size(ctx context.Context, time int64) (float64, error) {
 }
 
 // Time returns the first time at which the size is at most delta, which must be
-// positive.
+// positive. The error is an [absent.Absent] if that time is out of reach.
 func (p *Profile) Time(ctx context.Context, delta float64) (int64, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -113,13 +118,13 @@ func (p *Profile) Time(ctx context.Context, delta float64) (int64, error) {
 		if i == n {
 			err = p.extend(ctx, delta)
 		} else {
-			err = p.narrow(ctx, i, delta, narrowed >= 4)
+			err = p.narrow(ctx, i, delta, narrowed >= boldTries)
 			narrowed++
 		}
+		if errors.Is(err, errTooSlow) {
+			return 0, absent.Because("%v: after %.3g steps the deviation is still above %.3g", err, float64(p.measured[i-1].time), delta)
+		}
 		if err != nil {
-			if errors.Is(err, ErrTooSlow) {
-				err = fmt.Errorf("%w: after %.3g steps the deviation is still above %.3g", err, float64(p.measured[i-1].time), delta)
-			}
 			return 0, err
 		}
 	}
@@ -130,13 +135,13 @@ func (p *Profile) extend(ctx context.Context, delta float64) error {
 	n := len(p.measured)
 	last := p.measured[n-1]
 	most := 1 + p.flow.reach(ctx, last.time)
-	ahead := max(1+last.time/32, last.crossing(p.measured[max(0, n-2)], delta, most))
+	ahead := max(1+last.time/minAdvance, last.crossing(p.measured[max(0, n-2)], delta, most))
 	time := min(last.time+ahead, MaxTime)
 	if time == last.time || time >= p.beyond {
-		return ErrTooSlow
+		return errTooSlow
 	}
 	err := p.measure(ctx, n, time, delta)
-	if errors.Is(err, ErrTooSlow) {
+	if errors.Is(err, errTooSlow) {
 		p.beyond = time
 	}
 	return err

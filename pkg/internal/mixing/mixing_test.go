@@ -2,6 +2,7 @@ package mixing
 
 import (
 	"errors"
+	"maps"
 	"math"
 	"math/cmplx"
 	"slices"
@@ -9,20 +10,24 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/lsalab/lsalab/pkg/internal/gth"
+	"github.com/lsalab/lsalab/pkg/internal/sparse"
 )
 
 // ring returns the walk on n states that goes left, stays or goes right, watched through
 // the indicator of state 0, and the exact Euclidean size of its deviation, by Fourier series.
 func ring(n int, left, right float64) (*Profile, func(time int64) float64) {
-	rows := make([]gth.Row, n)
-	for i := range rows {
-		rows[i] = gth.Row{To: []int{(i + n - 1) % n, i, (i + 1) % n}, P: []float64{left, 1 - left - right, right}}
+	p := new(sparse.Matrix)
+	for i := range n {
+		row := map[int]float64{(i + n - 1) % n: left, i: 1 - left - right, (i + 1) % n: right}
+		for _, j := range slices.Sorted(maps.Keys(row)) {
+			p.Add(j, row[j])
+		}
+		p.EndRow()
 	}
 	f := mat.NewDense(n, 1, nil)
 	f.Set(0, 0, 1)
 	profile := New(Problem{
-		Rows: rows, Stationary: slices.Repeat([]float64{1 / float64(n)}, n), F: f,
+		P: p, Stationary: slices.Repeat([]float64{1 / float64(n)}, n), F: f,
 		Size: func(deviation, _ *mat.Dense) float64 { return mat.Norm(deviation, 2) },
 	})
 	return profile, func(time int64) float64 {
@@ -64,7 +69,7 @@ func TestTimesOfRings(t *testing.T) {
 // This chain has slow modes all round the unit circle. Those far from 1 escape the Krylov method.
 func TestKrylovIsNotTrustedOnANearLoop(t *testing.T) {
 	profile, _ := ring(1200, 0, 0.9999)
-	if size, err := profile.Size(t.Context(), 1e9); !errors.Is(err, ErrTooSlow) {
+	if size, err := profile.Size(t.Context(), 1e9); !errors.Is(err, errTooSlow) {
 		t.Errorf("size %v, error %v", size, err)
 	}
 }

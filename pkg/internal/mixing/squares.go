@@ -17,16 +17,16 @@ type squares struct {
 	centred bool
 }
 
-// squaringCost estimates the multiplications in a leap over so many steps.
+// squaringCost estimates the multiplications in bySquares, for so many steps.
 func (f *flow) squaringCost(steps int64) float64 {
 	n, width := f.origin.deviation.Dims()
 	missing := max(0, bits.Len64(uint64(steps))-len(f.squares.powers))
-	// Later leaps share the new squares, so this one pays for a quarter.
+	// Later calls share the new squares, so this one pays for a quarter.
 	return float64(n*n) * float64(missing*n/4+bits.OnesCount64(uint64(steps))*width)
 }
 
-// leap advances by the powers of two in the number of steps.
-func (f *flow) leap(ctx context.Context, s state, time int64) (state, error) {
+// bySquares advances by the powers of two in the number of steps.
+func (f *flow) bySquares(ctx context.Context, s state, time int64) (state, error) {
 	for level, steps := 0, time-s.time; steps > 0; level, steps = level+1, steps/2 {
 		if err := ctx.Err(); err != nil {
 			return s, err
@@ -46,15 +46,13 @@ func (f *flow) leap(ctx context.Context, s state, time int64) (state, error) {
 }
 
 func (f *flow) addSquare() {
-	n, s := len(f.rows), &f.squares
+	n, s := f.p.Len(), &f.squares
 	power := mat.NewDense(n, n, nil)
 	if level := len(s.powers); level > 0 {
 		power.Mul(s.powers[level-1], s.powers[level-1])
 	} else {
-		for i, r := range f.rows {
-			for k, j := range r.To {
-				power.Set(i, j, r.P[k])
-			}
+		for i := range n {
+			f.p.AddTo(power.RawRowView(i), i, 1)
 		}
 	}
 	s.powers = append(s.powers, power)
@@ -66,7 +64,8 @@ func (f *flow) addSquare() {
 		renormalise(power.RawRowView(i))
 		distance = max(distance, floats.Distance(power.RawRowView(i), f.stationary, 1))
 	}
-	if s.centred = distance < 0.5; s.centred {
+	s.centred = distance < 0.5 // From here on, squaring shrinks the difference.
+	if s.centred {
 		f.centre(power)
 	}
 }
@@ -75,7 +74,8 @@ func renormalise(law []float64) {
 	const negligible = 1e-150 // products of smaller entries are subnormal, and slow
 	sum := floats.Sum(law)
 	for j, p := range law {
-		if law[j] = p / sum; p < negligible {
+		law[j] = p / sum
+		if p < negligible {
 			law[j] = 0
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/lsalab/lsalab/pkg/internal/absent"
+	"github.com/lsalab/lsalab/pkg/internal/chain"
 	"github.com/lsalab/lsalab/pkg/markov"
 )
 
@@ -14,19 +15,25 @@ func (s *System) Chain() *markov.Chain {
 	if s.parent != nil {
 		return s.parent.Chain()
 	}
-	chain, err := s.chain.Get(context.Background(), func(context.Context) (*markov.Chain, error) {
-		var edges []markov.Edge
-		for i, law := range s.Laws {
-			for k, x := range law.Outcome {
-				edges = append(edges, markov.Edge{From: i, To: int(s.Next[x]), Probability: law.Probability[k]})
-			}
-		}
-		return markov.NewSparse(len(s.Laws), edges)
+	c, _ := s.chain.Get(context.Background(), func(context.Context) (*chain.Chain, error) {
+		return NewChain(s.Laws, func(outcome int32) int { return int(s.Next[outcome]) }), nil
 	})
+	return (*markov.Chain)(c)
+}
+
+// NewChain returns the chain of nodes that have the given laws, where each outcome leads to a next node.
+func NewChain(laws []Law, next func(outcome int32) int) *chain.Chain {
+	var edges []chain.Edge
+	for i, law := range laws {
+		for k, x := range law.Outcome {
+			edges = append(edges, chain.Edge{From: i, To: next(x), Probability: law.Probability[k]})
+		}
+	}
+	c, err := chain.New(len(laws), edges)
 	if err != nil {
 		panic(fmt.Sprint("lsalab: a system was built with invalid laws: ", err))
 	}
-	return chain
+	return c
 }
 
 // Stationary returns the stationary law of the nodes, or a reason if there are several.

@@ -8,17 +8,12 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/lsalab/lsalab/pkg/internal/absent"
+	"github.com/lsalab/lsalab/pkg/internal/linalg"
 	"github.com/lsalab/lsalab/pkg/markov"
 )
 
-const (
-	// maxAmplification is the size of a matrix's inverse, relative to the terms that
-	// were summed to make the matrix, at which it is singular up to their rounding.
-	maxAmplification = 1e13
-
-	// ErrSingular is the reason why a chain with one closed class can lack θ*.
-	ErrSingular = absent.Reason("Ā is singular, so there is no unique θ*")
-)
+// ErrSingular is the reason why a chain with one closed class can lack θ*.
+const ErrSingular = absent.Absent("Ā is singular, so there is no unique θ*")
 
 // Mean is the stationary mean of the updates, with the trace if there is one.
 // Callers must not change it.
@@ -48,8 +43,8 @@ func (s *System) Mean(ctx context.Context) (Mean, error) {
 				return Mean{}, err
 			}
 		}
-		if sum := mat.Sum(m.Magnitude) + floats.Norm(m.B, 1); math.IsInf(sum, 0) || math.IsNaN(sum) {
-			return Mean{}, absent.Reason("Ā or b̄ overflows: rescale the problem")
+		if !linalg.Finite(mat.Sum(m.Magnitude), floats.Norm(m.B, 1)) {
+			return Mean{}, absent.Absent("Ā or b̄ overflows: rescale the problem")
 		}
 		return m, nil
 	})
@@ -118,34 +113,15 @@ func (s *System) FixedPoint(ctx context.Context) ([]float64, error) {
 	})
 }
 
-// solve scales rows and columns by their magnitude first, so that rare states and
-// features in small units do not pass for singularity, and cancellation does.
 func (m Mean) solve() ([]float64, error) {
-	d := len(m.B)
-	rows, columns := make([]float64, d), make([]float64, d)
-	for i := range d {
-		if rows[i] = floats.Max(m.Magnitude.RawRowView(i)); rows[i] == 0 {
-			return nil, ErrSingular
-		}
-		for j, v := range m.Magnitude.RawRowView(i) {
-			columns[j] = math.Max(columns[j], v/rows[i])
-		}
-	}
-	if floats.Min(columns) == 0 {
+	lu := linalg.NewLU(m.A, m.Magnitude)
+	if lu.Singular() {
 		return nil, ErrSingular
 	}
-	var scaled mat.Dense
-	scaled.Apply(func(i, j int, v float64) float64 { return -v / rows[i] / columns[j] }, m.A)
-	var lu mat.LU
-	lu.Factorize(&scaled)
-	theta := floats.DivTo(make([]float64, d), m.B, rows)
-	x := mat.NewVecDense(d, theta)
-	if inverseNorm(&lu, &scaled) > maxAmplification || lu.SolveVecTo(x, false, x) != nil {
-		return nil, ErrSingular
-	}
-	floats.Div(theta, columns)
-	if math.IsInf(floats.Norm(theta, 1), 0) {
-		return nil, absent.Reason("θ* overflows: rescale the problem")
+	theta := floats.ScaleTo(make([]float64, len(m.B)), -1, m.B)
+	lu.SolveVec(theta)
+	if !linalg.Finite(theta...) {
+		return nil, absent.Absent("θ* overflows: rescale the problem")
 	}
 	floats.AddConst(0, theta) // turns −0 into 0
 	return theta, nil

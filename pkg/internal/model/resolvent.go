@@ -2,12 +2,12 @@ package model
 
 import (
 	"context"
-	"math"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/lsalab/lsalab/pkg/internal/absent"
+	"github.com/lsalab/lsalab/pkg/internal/linalg"
 	"github.com/lsalab/lsalab/pkg/internal/progress"
 	"github.com/lsalab/lsalab/pkg/markov"
 )
@@ -17,8 +17,10 @@ const (
 	denseStates = 1500
 	// seriesWork limits the multiplications spent on summing a series.
 	seriesWork = 5e10
+	// negligible is the share of the first term below which another cannot change the sum.
+	negligible = 1e-17
 
-	errEndless = absent.Reason("the discounted sum over the chain's path does not converge, or too slowly to compute: " +
+	errEndless = absent.Absent("the discounted sum over the chain's path does not converge, or too slowly to compute: " +
 		"it needs a discount below 1 or episodes that end")
 )
 
@@ -29,20 +31,17 @@ func Resolvent(ctx context.Context, entries []markov.Edge, b *mat.Dense) (*mat.D
 	if n > denseStates {
 		return sumSeries(ctx, entries, b)
 	}
-	m := mat.NewDense(n, n, nil)
-	for i := range n {
-		m.Set(i, i, 1)
-	}
+	m := mat.DenseCopyOf(linalg.Identity(n))
 	for _, e := range entries {
 		m.RawRowView(e.From)[e.To] -= e.Probability
 	}
-	var lu mat.LU
-	lu.Factorize(m)
-	var x mat.Dense
-	if inverseNorm(&lu, m) > maxAmplification || lu.SolveTo(&x, false, b) != nil {
+	lu := linalg.NewLU(m, linalg.Identity(n))
+	if lu.Singular() {
 		return nil, errEndless
 	}
-	return &x, nil
+	x := mat.DenseCopyOf(b)
+	lu.Solve(x)
+	return x, nil
 }
 
 // sumSeries adds terms until the powers of M have fallen below rounding.
@@ -62,18 +61,9 @@ func sumSeries(ctx context.Context, entries []markov.Edge, b *mat.Dense) (*mat.D
 		}
 		term, next = next, term
 		sum.Add(sum, term)
-		if mat.Norm(term, 1) <= 1e-17*size {
+		if mat.Norm(term, 1) <= negligible*size {
 			return sum, nil
 		}
 	}
 	return nil, errEndless
-}
-
-// inverseNorm estimates ‖M⁻¹‖ from the factors of M.
-func inverseNorm(lu *mat.LU, m mat.Matrix) float64 {
-	norm := mat.Norm(m, math.Inf(1))
-	if norm == 0 || math.IsNaN(lu.Cond()) {
-		return math.Inf(1)
-	}
-	return lu.Cond() / norm
 }

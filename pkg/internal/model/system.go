@@ -9,15 +9,15 @@ package model
 
 import (
 	"github.com/lsalab/lsalab/pkg/internal/absent"
+	"github.com/lsalab/lsalab/pkg/internal/chain"
 	"github.com/lsalab/lsalab/pkg/internal/lazy"
-	"github.com/lsalab/lsalab/pkg/markov"
 )
 
 // MaxDim is the longest θ: Ā is held and factorised as a dense matrix.
 const MaxDim = 5000
 
 // ErrTraced is the reason why TD(λ) has no exact moments.
-const ErrTraced = absent.Reason("with λ > 0 the trace takes infinitely many values, so there are no exact moments")
+const ErrTraced = absent.Absent("with λ > 0 the trace takes infinitely many values, so there are no exact moments")
 
 // Law is a distribution over outcomes. Its probabilities are positive and sum to 1.
 type Law struct {
@@ -56,7 +56,7 @@ type System struct {
 	Constants lazy.Value[any]
 
 	parent     *System // shares its chain, so that the stationary law is computed once
-	chain      lazy.Value[*markov.Chain]
+	chain      lazy.Value[*chain.Chain]
 	mean       lazy.Value[Mean]
 	fixedPoint lazy.Value[[]float64]
 	samplers   lazy.Value[*samplers]

@@ -1,71 +1,114 @@
 package jump
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/lsalab/lsalab/pkg/internal/absent"
+	"github.com/lsalab/lsalab/pkg/internal/linalg"
+	"github.com/lsalab/lsalab/pkg/internal/sparse"
 )
 
-// neutral tells whether on some closed class all updates leave one direction alone,
-// as dependent features do. Then no step is stable, and V − TV is singular.
-func (n *Network) neutral(ctx context.Context) (bool, error) {
-	s, err := n.analyse(ctx)
+const (
+	// nearlyNull is the share of ‖A‖ below which Ax counts as 0. It allows for the error in a
+	// singular vector x of an ill-conditioned Ā.
+	nearlyNull = 1e-11
+	// computedZero is the share of a matrix's norm at which a singular value or eigenvalue
+	// of 0 may come out.
+	computedZero = 1e-14
+	// entryRounding is two units in the last place: the error of an entry that a user computed.
+	entryRounding = 0x1p-51
+
+	errTooSlow = absent.Absent("one direction moves so slowly, next to the others, that rounding hides whether it decays")
+)
+
+// Neutral tells whether on some closed class all updates leave one direction alone, as
+// dependent features do. Then no step is stable. The error is an [absent.Absent] if a direction
+// does move, but too slowly to tell which way.
+func (s *System) Neutral(ctx context.Context) (bool, error) {
+	long, err := s.LongRun(ctx)
 	if err != nil {
 		return false, err
 	}
-	return slices.ContainsFunc(s.classes, func(c *class) bool {
+	for _, c := range long.Classes {
 		var svd mat.SVD
-		if c.abscissa < -1e-10*c.size || !svd.Factorize(c.a, mat.SVDFull) {
-			return false
+		suspect := !c.Hurwitz && svd.Factorize(c.Mean, mat.SVDFull)
+		if !suspect {
+			continue
 		}
-		weights := n.weights(c.law, c)
-		var left, right mat.Dense
-		svd.UTo(&left)
-		svd.VTo(&right)
-		return n.annuls(weights, mat.Col(nil, n.Dim-1, &right), false) || n.annuls(weights, mat.Col(nil, n.Dim-1, &left), true)
-	}), nil
+		// Only the singular vectors of the least singular value can be such a direction.
+		var u, v mat.Dense
+		svd.UTo(&u)
+		svd.VTo(&v)
+		left, right, p := mat.Col(nil, s.Dim-1, &u), mat.Col(nil, s.Dim-1, &v), s.Probabilities(c.Law, c)
+		if !s.annihilates(p, s.U, s.V, right) && !s.annihilates(p, s.V, s.U, left) {
+			continue
+		}
+		if c.Abscissa <= computedZero*c.Size && s.moves(p, left, right, c.Size) {
+			return false, errTooSlow
+		}
+		return true, nil
+	}
+	return false, nil
 }
 
-// annuls tells whether Ax, or Aᵀx, is 0 up to rounding for every outcome of
-// positive weight.
-func (n *Network) annuls(weights []float64, x []float64, transposed bool) bool {
+// annihilates tells whether Σ u vᵀx is nearly 0 for every outcome of positive weight. That is
+// Ax if u and v are the system's, and Aᵀx if they are swapped.
+func (s *System) annihilates(weights []float64, u, v *sparse.Matrix, x []float64) bool {
 	x = append(slices.Clone(x), 0)
-	pick, place, image := &n.v, &n.u, make([]float64, len(x))
-	if transposed {
-		pick, place = place, pick
-	}
-	for at, p := range weights {
-		o := n.outcomes[at]
+	image := make([]float64, len(x))
+	for at, o := range s.Outcomes {
 		clear(image)
-		for t := int(o.first); t < int(o.end); t++ {
-			place.AddTo(image, t, pick.Dot(t, x))
+		for t := o.First; t < o.End; t++ {
+			u.AddTo(image, t, v.Dot(t, x))
 		}
-		if p > 0 && floats.Norm(image[:n.Dim], 2) > 1e-11*n.size(o) {
+		if weights[at] > 0 && floats.Norm(image[:s.Dim], 2) > nearlyNull*s.size(o) {
 			return false
 		}
 	}
 	return true
 }
 
-// IgnoreUnseen removes from Θ₀ the directions that neither the updates nor the weight
+// moves tells whether the singular value leftᵀĀ right is more than the rounding of the
+// updates' entries explains. Summed term by term, it feels the vectors' errors only squared.
+func (s *System) moves(weights, left, right []float64, size float64) bool {
+	bilinear := func(u, v *sparse.Matrix, left, right []float64) (sum float64) {
+		for at, o := range s.Outcomes {
+			for t := o.First; t < o.End; t++ {
+				sum += weights[at] * u.Dot(t, left) * v.Dot(t, right)
+			}
+		}
+		return sum
+	}
+	right = append(slices.Clone(right), 0)
+	value := bilinear(s.U, s.V, left, right)
+	magnitude := bilinear(s.U.Abs(), s.V.Abs(), linalg.Abs(left), linalg.Abs(right))
+	return math.Abs(value) > entryRounding*magnitude+nearlyNull*nearlyNull*size
+}
+
+// IgnoreUnseen removes from Θ₀ the directions that neither the updates nor the weight W
 // see. They do not change ΘᵀWΘ, but their rounding error would outlast it.
-func (n *Network) IgnoreUnseen(weight *mat.Dense) {
-	all := slices.Repeat([]float64{1}, len(n.outcomes))
-	a, _ := n.mean(all)
-	a.Scale(1/max(mat.Norm(a, 1), 1e-300), a)
-	var both, right mat.Dense
-	right.Scale(1/max(mat.Norm(weight, 1), 1e-300), weight)
-	both.Stack(a, &right)
+func (s *System) IgnoreUnseen(weight *mat.Dense) {
+	all := slices.Repeat([]float64{1}, len(s.Outcomes))
+	a, _ := s.mean(all)
+	var w, both, v mat.Dense
+	a.Scale(1/cmp.Or(mat.Norm(a, 1), 1), a)
+	w.Scale(1/cmp.Or(mat.Norm(weight, 1), 1), weight)
+	both.Stack(a, &w)
 	var svd mat.SVD
-	if !svd.Factorize(&both, mat.SVDThinV) {
+	converged := linalg.Finite(both.RawMatrix().Data...) && svd.Factorize(&both, mat.SVDThinV)
+	if !converged {
 		return
 	}
-	svd.VTo(&right)
+	svd.VTo(&v)
 	for j, value := range svd.Values(nil) {
-		if x := mat.Col(nil, j, &right); value < 1e-14 && n.annuls(all, x, false) {
-			floats.AddScaled(n.Error0, -floats.Dot(x, n.Error0), x)
+		if x := mat.Col(nil, j, &v); value < computedZero && s.annihilates(all, s.U, s.V, x) {
+			floats.AddScaled(s.Error0, -floats.Dot(x, s.Error0), x)
 		}
 	}
 }

@@ -4,197 +4,146 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/lsalab/lsalab/pkg/internal/linalg"
 )
 
 const (
-	// reach is the longest leap, as a multiple of the time already covered. An
-	// oscillation that outlives its period thus meets a leap that can see it.
-	reach = 9
-	// minStrides is the shortest leap, in periods.
-	minStrides = 200
-	// maxSteps is as far as stepping goes, because its rounding errors add up.
+	// maxSteps is the most single steps in a run. Their rounding errors add up, to 1e-8 here.
 	maxSteps = 1e8
-	// maxFailures is the number of leaps in a row that may fail.
-	maxFailures = 8
-	// maxError is the relative error that the inexact solves may add up to.
+	// maxError is the relative error that the leaps' inexact solves may add up to.
 	maxError = 1e-6
-	// The solves of a leap are this many times more accurate than seems needed.
-	minCare, maxCare = 30, 1e12
+	// underflow is about the least float64 that has all its digits.
+	underflow = 1e-307
 )
 
-// marcher moves one state forward in time.
+// marcher moves one vector on in time, by steps and leaps.
 type marcher struct {
 	*Engine
-	x     []float64
-	now   int64
-	times []int64
-	next  int // the first time not visited
-	visit Visitor
+	todo   *schedule
+	budget float64 // for all that the engine spends
+	x      []float64
+	now    int64
 
-	steps int64   // single ones so far
-	error float64 // that inexact solves have caused
-	care  float64 // with which the next leap solves
+	steps      int64   // single ones so far
+	solveError float64 // that the leaps' inexact solves have caused so far
+	safety     safety
 }
 
-// leapCost is a first guess at the cost of a leap.
-func (e *Engine) leapCost() float64 {
-	step, _ := e.Cost()
-	return 300*step*float64(e.Period()) + 2e6
-}
-
-func (e *Engine) marchingCost(last int64) float64 {
-	step, _ := e.Cost()
-	stepping := step * float64(last)
-	return min(stepping, e.leapCost()*(1+math.Log10(1+stepping/e.leapCost())))
-}
-
-// march is Run by steps and leaps. It steps while that is cheaper than the last leap
-// was, and after a leap that fails or gains less than steps would have, which also damps
-// whatever held the leap back. Each such leap in a row doubles the steps that follow.
-func (e *Engine) march(ctx context.Context, x []float64, times []int64, visit Visitor, budget float64) error {
-	m := &marcher{Engine: e, x: x, times: times, visit: visit, care: minCare}
-	stepCost, _ := e.Cost()
-	period, last := int64(e.Period()), times[len(times)-1]
-	price, span, failures, losses := e.leapCost(), math.Inf(1), 0, 0
-	if err := m.walk(ctx, 0, budget); err != nil {
-		return err
-	}
-	for m.next < len(times) {
-		span = min(span, reach*float64(m.now))
-		strides := min(int64(span), last-m.now) / period
-		if float64(last-m.now) < 1.5*span {
-			strides = (last - m.now) / period
-		}
-		worth := stepCost * float64(strides*period)
-		if e.Method == Leaping {
-			price, worth = 0, math.Inf(1)
-		}
-		steps := min(m.now, int64(span))/2 + 8
-		if e.Method != Stepping && strides >= minStrides && worth > price {
-			before := e.spent()
-			made, err := m.leap(ctx, strides, min(budget, before+worth))
-			if err != nil {
-				return err
-			}
-			price = e.spent() - before
-			if e.spent() > budget || m.error > maxError {
-				return ErrEffort
-			}
-			if span = float64(made*period) * 2; made == strides {
-				span *= reach
-			}
-			if made == strides || made > 0 && (e.Method == Leaping || stepCost*float64(made*period) > price) {
-				failures, losses = 0, 0
-				continue
-			}
-			if made > 0 {
-				failures = 0
-			} else if failures++; failures > maxFailures && stepCost*float64(times[m.next]-m.now) > budget {
-				return ErrEffort
-			}
-			losses = min(losses+1, maxFailures)
-			span, steps = float64(strides*period)/8, (int64(price/stepCost/8)+8)<<losses
+// march is Run by steps and leaps. It makes the moves that [pace] decides on.
+func (e *Engine) march(ctx context.Context, x []float64, todo *schedule, budget float64) (err error) {
+	m, pace := &marcher{Engine: e, todo: todo, budget: budget, x: slices.Clone(x), safety: minSafety}, e.newPace()
+	for err == nil && !todo.done() {
+		move := pace.next(m.now, todo.last())
+		if move.steps > 0 {
+			err = m.walk(ctx, move.steps)
 		} else {
-			span = 2*span + reach*float64(steps)
-		}
-		if err := m.walk(ctx, steps, budget); err != nil {
-			return err
+			err = m.attempt(ctx, move, pace)
 		}
 	}
-	return nil
+	return err
 }
 
 // walk takes up to the given number of single steps, and visits the times on the way.
-func (m *marcher) walk(ctx context.Context, steps int64, budget float64) error {
+func (m *marcher) walk(ctx context.Context, steps int64) error {
 	for end := m.now + steps; ; m.now++ {
-		if m.next < len(m.times) && m.times[m.next] == m.now {
-			if err := m.report(m.x); err != nil {
+		if m.todo.next() == m.now {
+			if err := m.todo.visit(ctx, m.x); err != nil {
 				return err
 			}
 		}
-		if m.now == end || m.next == len(m.times) {
-			return m.checkRange()
+		if m.now == end || m.todo.done() {
+			return m.checkRange(ctx)
 		}
-		if m.steps++; m.steps > maxSteps || m.spent() > budget {
+		if m.steps >= maxSteps || m.spent() > m.budget {
 			return ErrEffort
 		}
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		m.step(m.x)
+		m.steps++
 	}
 }
 
-func (m *marcher) report(x []float64) error {
-	if overflows(x) {
-		return ErrOverflow
+// attempt makes as much of a leap as is accurate, and tells the pace how that went.
+func (m *marcher) attempt(ctx context.Context, move move, pace *pace) error {
+	before := m.spent()
+	l, made, err := m.accurateLeap(ctx, move.periods, min(m.budget, before+move.worth))
+	if err == nil && made > 0 {
+		err = m.land(ctx, l, made)
 	}
-	m.visit(m.next, x)
-	m.next++
-	return nil
-}
-
-// checkRange ends the march if the state has overflowed, or has decayed to nothing.
-func (m *marcher) checkRange() error {
-	if m.next == len(m.times) {
-		return nil
+	if err != nil || m.todo.done() {
+		return err
 	}
-	if overflows(m.x) {
-		return ErrOverflow
-	}
-	if !slices.ContainsFunc(m.x, func(v float64) bool { return math.Abs(v) > 1e-307 }) {
-		for clear(m.x); m.next < len(m.times); m.next++ {
-			m.visit(m.next, m.x)
-		}
+	pace.record(move.periods, made, m.spent()-before)
+	if m.spent() > m.budget || pace.hopeless(m.todo.next()-m.now, m.budget) {
+		return ErrEffort
 	}
 	return nil
 }
 
-// leap moves up to the given number of periods at once, visits the times on the
-// way, and returns how many it moved.
-func (m *marcher) leap(ctx context.Context, strides int64, budget float64) (int64, error) {
-	w := newWindow(m.Engine, m.x, m.now, strides)
-	if w.cancels < 1e-7 {
-		return 0, ErrCancels
-	}
-	made, err := w.grow(ctx, budget, m.care)
-	if made == 0 || err != nil {
-		return 0, err
-	}
-	inexact := w.solverError(made)
-	if inexact > tolerance && m.care < maxCare {
-		m.care = min(maxCare, m.care*30*inexact/tolerance)
-		return m.leap(ctx, strides, budget)
-	}
-	for rung := slices.Index(w.ladder, made); !(inexact <= 10*tolerance); inexact = w.solverError(made) {
-		if rung--; rung < 0 {
-			return 0, nil
+// accurateLeap returns a leap from the present vector, and the periods over which it holds. If
+// its solves turn out to have been too loose, it starts again with tighter ones.
+func (m *marcher) accurateLeap(ctx context.Context, periods int64, budget float64) (*leap, int64, error) {
+	for {
+		l, err := m.newLeap(m.x, m.now, periods)
+		if err != nil {
+			return nil, 0, err
 		}
-		made = w.ladder[rung]
-	}
-	m.care = max(minCare, m.care*min(1, 100*inexact/tolerance+0.01))
-	if m.error += inexact; m.error > maxError {
-		return 0, nil
-	}
-	period := int64(m.Period())
-	end, at := m.now+made*period, m.now
-	for m.next < len(m.times) && m.times[m.next] <= end {
-		k := m.times[m.next]
-		if whole := (k - m.now) / period; m.now+whole*period > at {
-			w.state(m.x, w.model.Power(whole))
-			at = m.now + whole*period
+		reached, err := l.converge(ctx, budget, m.safety)
+		if len(reached) == 0 || err != nil {
+			return nil, 0, err
 		}
-		for ; at < k; at++ {
+		if inexact := l.solveError(reached[len(reached)-1]); inexact > tolerance && m.safety < maxSafety {
+			m.safety = m.safety.raised(inexact)
+			continue
+		}
+		// At the tightest solves, a shorter leap may still do.
+		for _, made := range slices.Backward(reached) {
+			if inexact := l.solveError(made); inexact <= looseTolerance {
+				m.safety, m.solveError = m.safety.relaxed(inexact), m.solveError+inexact
+				if m.solveError > maxError {
+					return nil, 0, ErrEffort
+				}
+				return l, made, nil
+			}
+		}
+		return nil, 0, nil
+	}
+}
+
+// land moves to the end of a leap, and visits the times on the way. A time within a period is
+// reached by single steps from its start.
+func (m *marcher) land(ctx context.Context, l *leap, periods int64) error {
+	end := l.start + periods*m.period
+	for !m.todo.done() && m.todo.next() <= end {
+		if whole := (m.todo.next() - l.start) / m.period; l.start+whole*m.period > m.now {
+			l.vector(m.x, l.projection.Power(whole))
+			m.now = l.start + whole*m.period
+		}
+		for ; m.now < m.todo.next(); m.now++ {
 			m.step(m.x)
 		}
-		if err := m.report(m.x); err != nil {
-			return 0, err
-		}
-		if err := ctx.Err(); err != nil {
-			return 0, err
+		if err := m.todo.visit(ctx, m.x); err != nil {
+			return err
 		}
 	}
-	w.state(m.x, w.model.Power(made))
+	l.vector(m.x, l.projection.Power(periods))
 	m.now = end
-	return made, m.checkRange()
+	return m.checkRange(ctx)
+}
+
+// checkRange ends the march if the vector has overflowed, or has decayed to nothing.
+func (m *marcher) checkRange(ctx context.Context) (err error) {
+	if !m.todo.done() && !linalg.Finite(m.x...) {
+		return ErrOverflow
+	}
+	if !slices.ContainsFunc(m.x, func(v float64) bool { return math.Abs(v) > underflow }) {
+		clear(m.x)
+		for err == nil && !m.todo.done() {
+			err = m.todo.visit(ctx, m.x)
+		}
+	}
+	return err
 }

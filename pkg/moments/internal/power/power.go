@@ -1,62 +1,49 @@
-// Package power applies high powers of a linear recursion on a Markov chain to a
-// vector, by stepping, by squaring or by Krylov leaps, whichever costs least.
+// Package power computes, for any [operator.Operator] and a list of times,
 //
-// Costs are estimates in nanoseconds, computed from sizes and never from a clock,
-// so the same question always gets the same bits.
+//	Tᵏx,    for k up to 1e18.
+//
+// It has three methods, and takes the one whose estimated cost is least:
+//
+//   - single steps, for small k (march.go);
+//   - leaps over many steps at once, by shift-and-invert Arnoldi (leap.go), which alternate
+//     with steps as pace.go decides;
+//   - repeated squaring in 32 digits, if T is small enough to form (monodromy.go).
 package power
 
 import (
 	"context"
 	"errors"
-	"math"
-	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/lsalab/lsalab/pkg/internal/absent"
+	"github.com/lsalab/lsalab/pkg/internal/krylov"
+	"github.com/lsalab/lsalab/pkg/internal/linalg"
 	"github.com/lsalab/lsalab/pkg/internal/progress"
-	"github.com/lsalab/lsalab/pkg/moments/internal/double"
-	"github.com/lsalab/lsalab/pkg/moments/internal/krylov"
+	"github.com/lsalab/lsalab/pkg/moments/internal/operator"
 )
 
-// Task names the work in progress reports.
-const Task = "exact moments"
-
-// MaxCost limits the work that is spent on one curve.
-const MaxCost = 1e11
+const (
+	// Task names the work in progress reports.
+	Task = "exact moments"
+	// MaxCost limits the estimated nanoseconds that are spent on one curve.
+	MaxCost = 1e11
+)
 
 // The reasons why a recursion cannot be followed any further.
 const (
-	ErrOverflow = absent.Reason("the recursion diverges, and its moments overflow float64")
-	ErrCancels  = absent.Reason("the error has become a tiny difference of far larger terms, so rounding hides it")
-	ErrEffort   = absent.Reason("the exact engine cannot reach this time accurately within its limit on work: " +
+	ErrOverflow = absent.Absent("the recursion diverges, and its moments overflow float64")
+	ErrCancels  = absent.Absent("the error has become a tiny difference of far larger terms, so rounding hides it")
+	ErrEffort   = absent.Absent("the exact engine cannot reach this time accurately within its limit on work: " +
 		"the moments oscillate for too long, or the problem is too ill-conditioned")
 )
 
-// Recursion is a linear map T = P + C on vectors that hold a row of numbers for
-// each node, where the stochastic matrix P mixes the rows and C may be tiny.
-type Recursion interface {
-	// Size returns the number of nodes and the width of a row.
-	Size() (nodes, width int)
-	// Split sets moved to Px and change to Cx.
-	Split(moved, change, x []float64)
-	// PreciseStep sets dst to Tx, in 32 digits.
-	PreciseStep(dst, x []double.Number)
-	// Period returns the period r of the chain.
-	Period() int
-	// CyclicClass returns nodes that an irreducible chain visits at exactly every r-th
-	// step, as few as it can. It returns none if the chain is not irreducible.
-	CyclicClass() []int
-	// Resolve sets dst to σ((1+σ)I − Tʳ)⁻¹y for the shift σ. It aims at an error of
-	// tolerance, with each column in units of its scale, and returns what it reached.
-	Resolve(ctx context.Context, dst, y []float64, shift float64, scale []float64, tolerance float64) (float64, error)
-	// Scale returns for each column of x = Tᵏx₀ the size against which errors count.
+// Answer says what must stay accurate in the vectors, for a leap to count.
+type Answer interface {
+	// Scale returns, for each column of the vector x after k steps, the size against which its
+	// errors count. It is positive, and the same throughout a block.
 	Scale(x []float64, k int64) []float64
-	// Watch returns a linear function of x that must keep its relative accuracy, and
-	// the sum of the magnitudes of its terms. Both are 0 if there is none.
-	Watch(x []float64) (value, gross float64)
-	// Cost returns the cost of a Split, and that of all calls of Resolve so far.
-	Cost() (step, resolving float64)
+	// MeanSquare returns a linear function of x that must keep its relative accuracy, and the
+	// sum of the magnitudes of its terms. Both are 0 if there is none.
+	MeanSquare(x []float64) (value, magnitude float64)
 }
 
 // Method is a way to compute a power.
@@ -70,64 +57,80 @@ const (
 	Leaping
 )
 
-// Engine computes powers of one recursion, and keeps what it can between calls.
+// Engine computes powers of one operator, and keeps what it can between runs.
 type Engine struct {
-	Recursion
-	Method Method
+	op       operator.Operator
+	answer   Answer
+	method   Method
+	period   int64 // of the chain
+	stepCost float64
 
-	known         []*lap
-	basis         krylov.Basis
-	moved, change []float64
-	ownCost       float64
+	monodromies []*monodromy
+	resolvent   *operator.Resolvent
+	arnoldi     krylov.Arnoldi
+	meter       operator.Meter // of steps and projections
 }
 
-// Visitor receives the state at times[i], which it must not keep or change.
+// New returns the engine of an operator.
+func New(op operator.Operator, answer Answer, method Method) *Engine {
+	return &Engine{
+		op: op, answer: answer, method: method, period: int64(op.Chain().Period()), stepCost: op.StepCost(),
+		monodromies: monodromiesOf(op), resolvent: operator.NewResolvent(op),
+	}
+}
+
+// Visitor receives the vector at times[i], which it must not keep or change.
 type Visitor func(i int, x []float64)
 
-// Run visits Tᵏx for each of the increasing times. If it stops early, the error is
-// that of ctx, or a absent.Reason that holds for the times not visited.
+// Run visits Tᵏx for each k of the increasing times. If it stops early, the error is that of
+// ctx, or an [absent.Absent] that holds for the times not visited.
 func (e *Engine) Run(ctx context.Context, x []float64, times []int64, visit Visitor) error {
 	if len(times) == 0 {
 		return nil
 	}
-	done := 0
-	count := func(_ int, x []float64) {
-		visit(done, x)
-		done++
-		progress.Report(ctx, Task, int64(done), int64(len(times)))
+	todo := &schedule{times: times, visitor: visit}
+	best, squaringCost := e.cheapestMonodromy(times)
+	switch {
+	case e.method == Squaring, e.method == Cheapest && squaringCost <= e.marchingCost(todo.last()):
+		return e.square(ctx, best, x, todo)
+	case e.method != Cheapest:
+		return e.march(ctx, x, todo, MaxCost)
 	}
-	lap, squaring := e.cheapestLap(times)
-	if e.Method == Squaring || e.Method == Cheapest && squaring <= e.marchingCost(times[len(times)-1]) {
-		return e.square(ctx, lap, x, times, count)
-	}
-	if e.Method != Cheapest {
-		squaring = math.Inf(1)
-	}
-	err := e.march(ctx, slices.Clone(x), times, count, min(e.spent()+squaring, MaxCost))
-	if err != nil && !errors.Is(err, ErrOverflow) && ctx.Err() == nil && squaring < MaxCost {
-		return e.square(ctx, lap, x, times[done:], count)
+	// Marching looks cheaper, but its cost is a guess. Squaring takes over once it has cost as much.
+	err := e.march(ctx, x, todo, min(e.spent()+squaringCost, MaxCost))
+	if err != nil && !errors.Is(err, ErrOverflow) && ctx.Err() == nil && squaringCost < MaxCost {
+		return e.square(ctx, best, x, todo)
 	}
 	return err
 }
 
-// spent returns the cost of all stepping and leaping so far.
-func (e *Engine) spent() float64 {
-	_, resolving := e.Cost()
-	return e.ownCost + resolving + 0.2*e.basis.Work
-}
+// spent returns the cost of all steps and leaps so far.
+func (e *Engine) spent() float64 { return e.meter.Spent + e.resolvent.Cost() + e.arnoldi.Cost() }
 
 // step replaces x by Tx.
 func (e *Engine) step(x []float64) {
-	if e.moved == nil {
-		e.moved, e.change = make([]float64, len(x)), make([]float64, len(x))
-	}
-	e.Split(e.moved, e.change, x)
-	floats.AddTo(x, e.moved, e.change)
-	cost, _ := e.Cost()
-	e.ownCost += cost
+	e.op.Step(x)
+	e.meter.Spent += e.stepCost
 }
 
-func overflows(x []float64) bool {
-	sum := floats.Norm(x, 1)
-	return math.IsNaN(sum) || math.IsInf(sum, 0)
+// schedule is the times of a run, and how many of them have been visited.
+type schedule struct {
+	times   []int64
+	visited int
+	visitor Visitor
+}
+
+func (s *schedule) done() bool  { return s.visited == len(s.times) }
+func (s *schedule) next() int64 { return s.times[s.visited] }
+func (s *schedule) last() int64 { return s.times[len(s.times)-1] }
+
+// visit hands over x as the vector at the next time.
+func (s *schedule) visit(ctx context.Context, x []float64) error {
+	if !linalg.Finite(x...) {
+		return ErrOverflow
+	}
+	s.visitor(s.visited, x)
+	s.visited++
+	progress.Report(ctx, Task, int64(s.visited), int64(len(s.times)))
+	return ctx.Err()
 }

@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/lsalab/lsalab/pkg/internal/parallel"
 	"github.com/lsalab/lsalab/pkg/moments/internal/double"
-	"github.com/lsalab/lsalab/pkg/moments/internal/parallel"
 )
 
 // doubleMatrix is a square matrix with 32 digits, as a list of columns. Squaring doubles
@@ -36,10 +36,7 @@ type squares struct {
 func (s *squares) add(m doubleMatrix) {
 	rounded := make([][]float64, len(m))
 	for j, column := range m {
-		rounded[j] = make([]float64, len(column))
-		for i, v := range column {
-			rounded[j][i] = v.Hi
-		}
+		rounded[j] = double.Round(column)
 	}
 	s.rounded, s.last = append(s.rounded, rounded), m
 }
@@ -48,7 +45,7 @@ func (s *squares) add(m doubleMatrix) {
 func (s *squares) extend(ctx context.Context) error {
 	n := len(s.last)
 	next := make(doubleMatrix, n)
-	parallel.For(n, float64(n*n*n), func(_, first, end int) {
+	parallel.For(n, preciseMultiplication*float64(n*n*n), func(_, first, end int) {
 		for c := first; c < end && ctx.Err() == nil; c++ {
 			next[c] = s.last.times(s.last[c])
 		}
@@ -68,7 +65,8 @@ func (s *squares) apply(ctx context.Context, x [][]float64, powers []int64) erro
 			return err
 		}
 	}
-	parallel.For(len(x), 0.1*float64(len(x)*n*n*needed), func(_, first, end int) {
+	// About half the bits of a power are 1.
+	parallel.For(len(x), plainMultiplication*float64(len(x)*n*n*needed)/2, func(_, first, end int) {
 		product := make([]float64, n)
 		for j := 0; j < needed && ctx.Err() == nil; j++ {
 			for i := first; i < end; i++ {

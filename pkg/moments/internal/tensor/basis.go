@@ -2,7 +2,12 @@
 //
 // The monomials of Θ up to a degree are the entries of its symmetric tensor powers.
 // One update maps them linearly to each other, so their means, joint with the chain's
-// node, obey a linear recursion x ← Tx.
+// node, obey a linear recursion:
+//
+//	x ← Tx,    x(i, m) = E[m(Θ) 1{node i}]    for each monomial m.
+//
+// This is the part of the exact engine for orders above 2. The monomials are so many that only
+// small problems fit, so it forms T as a dense matrix, and needs none of the Krylov methods.
 package tensor
 
 import (

@@ -63,7 +63,8 @@ func logNorm(u *model.Update, step float64) float64 {
 	default:
 		return math.Inf(1)
 	}
-	if math.Abs(top) < 1e-14*size {
+	const rounding = 1e-14 // An update of rank one has the eigenvalue 0, which comes out as this.
+	if math.Abs(top) < rounding*size {
 		return 0
 	}
 	return math.Log1p(max(-1, step*top)) / 2
@@ -91,7 +92,7 @@ func (g Growth) Decays(ctx context.Context, power float64) (bool, error) {
 	}
 	for k := range n {
 		pivot := a.RawRowView(k)[k:]
-		if size := floats.Norm(pivot, 1); math.IsInf(size, 0) || math.IsNaN(size) {
+		if !linalg.Finite(pivot...) {
 			return false, absent.Because("the growth factors overflow at order %.4g", power)
 		}
 		if pivot[0] <= 0 || ctx.Err() != nil {

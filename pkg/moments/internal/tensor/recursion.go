@@ -59,7 +59,8 @@ func NewGraph(ctx context.Context, m *model.System) (*Graph, error) {
 		}
 		return move[x]
 	}
-	if law, err := m.Stationary(ctx); err == nil {
+	law, err := m.Stationary(ctx)
+	if err == nil {
 		node(floats.MaxIdx(law))
 	}
 	for k, x := range start.Outcome {
@@ -88,8 +89,8 @@ type Recursion struct {
 }
 
 // New returns the recursion about an origin. With a nil origin it leaves out b, and keeps
-// only the top degree, which is enough for [Recursion.Decays]. The error is a
-// absent.Reason if the problem is past the size limit.
+// only the top degree, which is enough for [Recursion.Decays]. The error is an
+// [absent.Absent] if the problem is past the size limit.
 func New(m *model.System, g *Graph, origin []float64, order int) (*Recursion, error) {
 	all, width := monomials(m.Dim+1, order), monomials(m.Dim, order)
 	if origin != nil {
@@ -124,7 +125,8 @@ func (r *Recursion) stepCost() float64 {
 // changeOf returns what a move adds to each monomial that is kept. The rows are valid
 // until the next call.
 func (r *Recursion) changeOf(v Move, step float64) [][]float64 {
-	if r.system.Update(v.Outcome, &r.update); r.origin != nil {
+	r.system.Update(v.Outcome, &r.update)
+	if r.origin != nil {
 		r.update.Centre(r.origin)
 	}
 	clear(r.a)

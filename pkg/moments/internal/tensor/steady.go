@@ -4,11 +4,11 @@ import (
 	"context"
 	"math"
 
-	"github.com/lsalab/lsalab/pkg/internal/absent"
-	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/lapack/lapack64"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/lsalab/lsalab/pkg/internal/absent"
+	"github.com/lsalab/lsalab/pkg/internal/linalg"
 )
 
 const (
@@ -16,6 +16,12 @@ const (
 	// enough to test. Above it, stability takes squaring, and so fewer unknowns.
 	lowOrder   = 8
 	maxSquared = 500
+	// maxSquarings resolves a rate of 1e-30 in a step.
+	maxSquarings = 100
+	// maxSum is the size of a sum of moments that rounding alone could make, from a radius of exactly 1.
+	maxSum = 1e14
+	// clearlyNegative is the share of the largest moment past which a negative one is no rounding error.
+	clearlyNegative = 1e-6
 )
 
 // Steady returns the limit of E‖Θ‖^order, which must be finite.
@@ -50,30 +56,13 @@ func (r *Recursion) Steady(ctx context.Context, step float64) (float64, error) {
 			x[places[i]] = v
 		}
 	}
-	return floats.Dot(r.change.power(Identity(r.system.Dim), 0), x[:r.width]), ctx.Err()
+	return floats.Dot(r.change.power(linalg.Identity(r.system.Dim), 0), x[:r.width]), ctx.Err()
 }
 
-// Identity returns the weight of the Euclidean norm.
-func Identity(dim int) mat.Symmetric {
-	ones := make([]float64, dim)
-	floats.AddConst(1, ones)
-	return mat.NewDiagDense(dim, ones)
-}
-
-// balance solves Ex + input = 0, or returns NaN. It spoils its arguments. Rows are scaled
-// first, because some are of the order of the step.
+// balance replaces input by the x with Ex + input = 0, or by NaN, and returns it.
 func balance(e *mat.Dense, input []float64) []float64 {
-	for i := range input {
-		size := -floats.Norm(e.RawRowView(i), math.Inf(1))
-		floats.Scale(-1/size, e.RawRowView(i))
-		input[i] /= size
-	}
-	pivots := make([]int, len(input))
-	if !lapack64.Getrf(e.RawMatrix(), pivots) {
-		floats.Scale(math.NaN(), input)
-		return input
-	}
-	lapack64.Getrs(blas.NoTrans, e.RawMatrix(), mat.NewDense(len(input), 1, input).RawMatrix(), pivots)
+	floats.Scale(-1, input)
+	linalg.NewLU(e, e).SolveVec(input)
 	return input
 }
 
@@ -89,26 +78,22 @@ func (r *Recursion) Decays(ctx context.Context, step float64) (bool, error) {
 		return false, err
 	}
 	if r.change.order <= lowOrder {
-		if decays, sure := r.sumsToMoments(mat.DenseCopyOf(generator)); sure {
+		if decays, sure := r.sumsToMoments(generator); sure {
 			return decays, nil
 		}
 	}
-	// A norm below 1 proves decay, and a trace above the size growth.
-	p := newPower(generator)
-	for range 100 {
-		if err := ctx.Err(); err != nil {
-			return false, err
-		}
-		units := floats.Sum(p.unit)
-		if units == 0 && mat.Norm(p.rest, 1) < 0.5 {
+	// A norm below 1 proves decay, and a trace above the size growth. Each has a margin of 2.
+	p := linalg.NewPower(generator)
+	for range maxSquarings {
+		if p.NormBound() < 0.5 {
 			return true, nil
 		}
-		if !(math.Abs(units+mat.Trace(p.rest)) < 2*float64(n)) {
-			break
+		if !(math.Abs(p.Trace()) < 2*float64(n)) || ctx.Err() != nil {
+			return false, ctx.Err()
 		}
-		p.square()
+		p = p.Square()
 	}
-	return false, nil
+	return false, absent.Because("the moment of order %d neither grows nor decays within 2^%d updates", r.change.order, maxSquarings)
 }
 
 // sumsToMoments solves x − Tx = g, where g holds a normal law's moments at each node. T maps
@@ -121,8 +106,7 @@ func (r *Recursion) sumsToMoments(generator *mat.Dense) (decays, sure bool) {
 		g.SetRow(i, normal)
 	}
 	x := balance(generator, summed(g))
-	// Rounding alone could make so large a solution, from a radius of exactly 1.
-	if !(floats.Norm(x, math.Inf(1)) < 1e14) {
+	if !(floats.Norm(x, math.Inf(1)) < maxSum) {
 		return false, false
 	}
 	for i := 1; i < len(r.Nodes); i++ {
@@ -135,7 +119,7 @@ func (r *Recursion) sumsToMoments(generator *mat.Dense) (decays, sure bool) {
 			for j := range i + 1 {
 				matrix.SetSym(i, j, x[node*w+b.product(from+i, from+j)-b.first[b.order]])
 			}
-			if matrix.At(i, i) < -1e-6*floats.Norm(x, math.Inf(1)) {
+			if matrix.At(i, i) < -clearlyNegative*floats.Norm(x, math.Inf(1)) {
 				return false, true
 			}
 		}

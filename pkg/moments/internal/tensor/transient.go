@@ -9,11 +9,18 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/lsalab/lsalab/pkg/internal/linalg"
 	"github.com/lsalab/lsalab/pkg/internal/progress"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
-const task = "higher moments"
+const (
+	task = "higher moments"
+	// maxProbability is a probability too far above 1 to be an ordinary rounding error.
+	maxProbability = 1.001
+	// reports is the number of progress reports on the way to the horizon.
+	reports = 10_000
+)
 
 // Transient returns E(ΘᵀWΘ + offset)^(order/2) at increasing times. Under a schedule it
 // leaves out the times past [Recursion.Horizon]. A value that is out of reach is NaN.
@@ -30,14 +37,14 @@ func (r *Recursion) Transient(ctx context.Context, step lsa.Schedule, times []in
 	}
 	follow := r.follow
 	if step.IsConstant() {
-		follow = r.leap
+		follow = r.square
 	}
 	states, err := follow(ctx, first, step, times)
 	for _, x := range states {
 		values = append(values, floats.Dot(coefficients, x[:r.width]))
 		// Rounding can feed the cycle of a periodic chain, which shows in the nodes' probabilities.
 		for i := 0; i < len(x); i += r.width {
-			if math.Abs(x[i]) > 1+1e-3 {
+			if math.Abs(x[i]) > maxProbability {
 				values[len(values)-1] = math.NaN()
 			}
 		}
@@ -61,7 +68,7 @@ func (r *Recursion) follow(ctx context.Context, x *mat.Dense, step lsa.Schedule,
 	reached, _ := slices.BinarySearch(times, r.Horizon()+1)
 	var states [][]float64
 	next, before := mat.DenseCopyOf(x), make([]float64, r.width)
-	k, every := int64(1), 1+r.Horizon()/10_000
+	k, every := int64(1), 1+r.Horizon()/reports
 	for _, time := range times[:reached] {
 		for ; k < time; k++ {
 			if k%every == 0 {
@@ -90,16 +97,16 @@ func (r *Recursion) follow(ctx context.Context, x *mat.Dense, step lsa.Schedule,
 	return states, nil
 }
 
-// leap is follow for a constant step, by repeated squaring.
-func (r *Recursion) leap(ctx context.Context, x *mat.Dense, step lsa.Schedule, times []int64) ([][]float64, error) {
+// square is follow for a constant step, by repeated squaring.
+func (r *Recursion) square(ctx context.Context, x *mat.Dense, step lsa.Schedule, times []int64) ([][]float64, error) {
 	generator, err := r.generator(ctx, step.At(0))
 	if err != nil || len(times) == 0 {
 		return nil, err
 	}
-	p, states := newPower(generator), slices.Repeat([][]float64{summed(x)}, len(times))
+	p, states := linalg.NewPower(generator), slices.Repeat([][]float64{summed(x)}, len(times))
 	// Squaring pays until few enough products with a vector remain.
 	last := times[len(times)-1] - 1
-	levels := bits.Len64(uint64(last / int64(1+len(p.unit)/len(times))))
+	levels := bits.Len64(uint64(last / int64(1+len(states[0])/len(times))))
 	for level := range levels + 1 {
 		for i, time := range times {
 			count := (time - 1) >> level
@@ -107,7 +114,7 @@ func (r *Recursion) leap(ctx context.Context, x *mat.Dense, step lsa.Schedule, t
 				count %= 2
 			}
 			for range count {
-				states[i] = p.apply(states[i])
+				states[i] = p.Apply(states[i])
 			}
 		}
 		if err := ctx.Err(); err != nil {
@@ -115,7 +122,7 @@ func (r *Recursion) leap(ctx context.Context, x *mat.Dense, step lsa.Schedule, t
 		}
 		progress.Report(ctx, task, int64(level+1), int64(levels+1))
 		if level < levels && last>>(level+1) > 0 {
-			p.square()
+			p = p.Square()
 		}
 	}
 	return states, nil

@@ -1,0 +1,120 @@
+package moments
+
+import (
+	"context"
+
+	"github.com/lsalab/lsalab/pkg/internal/progress"
+	"github.com/lsalab/lsalab/pkg/lsa"
+	"github.com/lsalab/lsalab/pkg/moments/internal/steady"
+)
+
+const (
+	// firstStep is the first trial's ε‖A‖, at which most problems are stable. The odd digits keep
+	// the trials off the round steps at which examples have their edge.
+	firstStep = 0.0617
+	// maxBracketing is the most trials before a stable and an unstable step are known: 4⁻¹⁰⁰ is 1e-60.
+	maxBracketing = 100
+	// edgeTolerance is the relative gap between those steps at which the search ends. If the
+	// verdict fails within nearEnough of the stable one, it ends too.
+	edgeTolerance, nearEnough = 1e-7, 1e-5
+	// After slowSearch trials every other one bisects, in case the secants only creep.
+	slowSearch = 40
+)
+
+// MaxStableStep returns the step at which the recursion stops being mean-square
+// stable, to about 7 digits and from below.
+//
+// It doubles a small stable step until it is unstable, then narrows the gap. On a rare
+// problem the stable steps are not an interval: it then gives the end of the first
+// one, unless the doubling jumps the gap. The error is an [lsa.Absent] if small steps
+// are not stable, as when Ā is not Hurwitz.
+func MaxStableStep(ctx context.Context, sys *lsa.System) (float64, error) {
+	solver, err := uncentred(ctx, sys)
+	if err != nil {
+		return 0, err
+	}
+	if !solver.LongRun.Hurwitz() {
+		return 0, lsa.Absent("Ā is not Hurwitz, or is within rounding of that, so no small step is known to be mean-square stable")
+	}
+	search := edgeSearch{solver: solver}
+	if err := search.bracket(ctx); err != nil {
+		return 0, err
+	}
+	if err := search.narrow(ctx); err != nil {
+		return 0, err
+	}
+	return search.stable.step, nil
+}
+
+type trial struct{ step, margin float64 }
+
+// edgeSearch holds a stable and an unstable step, each 0 until one is known.
+type edgeSearch struct {
+	solver           *steady.Solver
+	stable, unstable trial
+	previous         trial // the stable one before
+	trials           int64
+}
+
+// try tests a step, which replaces one of the two.
+func (s *edgeSearch) try(ctx context.Context, step float64) error {
+	margin, err := s.solver.Margin(ctx, step)
+	if err != nil {
+		return err
+	}
+	if margin > 0 {
+		s.previous, s.stable = s.stable, trial{step, margin}
+	} else {
+		s.unstable = trial{step, margin}
+	}
+	s.trials++
+	progress.Report(ctx, "largest stable step", s.trials, 0)
+	return nil
+}
+
+// bracket finds one step of each kind.
+func (s *edgeSearch) bracket(ctx context.Context) error {
+	err := s.try(ctx, firstStep/s.solver.LongRun.Size())
+	for err == nil && (s.stable.step == 0 || s.unstable.step == 0) {
+		switch {
+		case s.trials > maxBracketing:
+			return lsa.Absent("no step that float64 can resolve is mean-square stable")
+		case s.stable.step == 0:
+			err = s.try(ctx, s.unstable.step/4)
+		default:
+			err = s.try(ctx, s.stable.step*2)
+		}
+	}
+	return err
+}
+
+// narrow closes the gap between them.
+func (s *edgeSearch) narrow(ctx context.Context) (err error) {
+	for err == nil && s.unstable.step-s.stable.step > edgeTolerance*s.stable.step {
+		low, step := s.stable.step, s.nextStep()
+		err = s.try(ctx, step)
+		if lsa.Reason(err) == "" {
+			continue
+		}
+		// The trial may have hit the edge itself, where there is no verdict.
+		if step-low < nearEnough*low {
+			return nil
+		}
+		err = s.try(ctx, step-(step-low)/10)
+	}
+	return err
+}
+
+// nextStep is the secant method on the stable steps' margins, or bisection if that leaves the gap.
+// It aims a little below the root, where the verdict is still certain. Once it is there, it
+// moves by just under the tolerance, so that one unstable trial ends the search.
+func (s *edgeSearch) nextStep() float64 {
+	const belowRoot, leastMove = 0.4 * edgeTolerance, 0.9 * edgeTolerance
+	low := s.stable.step
+	toRoot := s.stable.margin * (low - s.previous.step) / (s.previous.margin - s.stable.margin)
+	step := low + max(toRoot-belowRoot*low, leastMove*low)
+	if !(toRoot > 0 && step < s.unstable.step) || s.trials > slowSearch && s.trials%2 == 0 {
+		return low + (s.unstable.step-low)/2
+	}
+	return step
+}

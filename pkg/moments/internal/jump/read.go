@@ -1,0 +1,203 @@
+package jump
+
+import (
+	"context"
+	"hash/maphash"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/lsalab/lsalab/pkg/internal/absent"
+	"github.com/lsalab/lsalab/pkg/internal/linalg"
+	"github.com/lsalab/lsalab/pkg/internal/model"
+	"github.com/lsalab/lsalab/pkg/internal/packed"
+	"github.com/lsalab/lsalab/pkg/internal/sparse"
+	"github.com/lsalab/lsalab/pkg/moments/internal/double"
+)
+
+// New returns the system of Θ = θ − origin. The error is an [absent.Absent] past the limits.
+func New(ctx context.Context, source *model.System, origin []float64) (*System, error) {
+	if nodes, width := len(source.Laws), packed.Len(source.Dim+1); nodes > maxNodes || nodes*width > maxMoments {
+		return nil, absent.Because("%d states with %d parameters have %d moments; the exact engine's limit is %d states and %.0f moments",
+			nodes, source.Dim, nodes*width, maxNodes, maxMoments)
+	}
+	start, err := source.Start(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r := newReader(source, origin)
+	r.Start = r.law(start)
+	for len(r.Laws) < len(r.reached) && ctx.Err() == nil { // Reading a law may reach more nodes.
+		r.Laws = append(r.Laws, r.law(source.Laws[r.reached[len(r.Laws)]]))
+		if r.U.Entries()+r.V.Entries() > maxEntries {
+			return nil, absent.Because("the updates hold more than %.0f numbers, which is the exact engine's limit", maxEntries)
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	r.connect()
+	return r.System, nil
+}
+
+// reader copies the reachable nodes and outcomes of a source, in the order that it meets them.
+//
+// It merges outcomes that do the same, as those of aggregated features do. Without that,
+// BenchmarkSteady on random-walk-1000 takes three times as long.
+type reader struct {
+	*System
+	source *model.System
+	origin []float64
+
+	reached           []int32        // the source's number for each node
+	nodeOf, outcomeOf []int32        // our number for each of the source's, or −1
+	byHash            map[uint64]int // an outcome with each hash
+	seed              maphash.Seed
+
+	update model.Update
+	rows   []model.Term // a dense update, as terms
+}
+
+func newReader(source *model.System, origin []float64) *reader {
+	d := source.Dim
+	r := &reader{
+		System: &System{Dim: d, Error0: floats.SubTo(make([]float64, d), source.Theta0, origin), U: new(sparse.Matrix), V: new(sparse.Matrix)},
+		source: source, origin: origin, byHash: map[uint64]int{}, seed: maphash.MakeSeed(), rows: make([]model.Term, d),
+		nodeOf: slices.Repeat([]int32{-1}, len(source.Laws)), outcomeOf: slices.Repeat([]int32{-1}, len(source.Next)),
+	}
+	for a := range r.rows {
+		r.rows[a].U = model.Vector{Index: []int32{int32(a)}, Value: []float64{1}}
+	}
+	return r
+}
+
+// law translates a law of the source.
+func (r *reader) law(law model.Law) model.Law {
+	own := model.Law{Outcome: make([]int32, len(law.Outcome)), Probability: law.Probability}
+	for k, x := range law.Outcome {
+		if r.outcomeOf[x] < 0 {
+			r.outcomeOf[x] = int32(r.add(r.terms(x), r.node(r.source.Next[x])))
+		}
+		own.Outcome[k] = r.outcomeOf[x]
+	}
+	return own
+}
+
+// node translates a node of the source.
+func (r *reader) node(i int32) int {
+	if r.nodeOf[i] < 0 {
+		r.nodeOf[i], r.reached = int32(len(r.reached)), append(r.reached, i)
+	}
+	return int(r.nodeOf[i])
+}
+
+// terms returns those of an outcome of the source, for the variable θ − origin.
+func (r *reader) terms(outcome int32) []model.Term {
+	r.source.Update(int(outcome), &r.update)
+	terms := r.update.Terms()
+	if a, b, ok := r.update.Dense(); ok {
+		terms = r.rows
+		for i := range terms {
+			terms[i].V.Value, terms[i].C = a[i*r.Dim:][:r.Dim], b[i]
+		}
+	}
+	for i, t := range terms {
+		sum := double.Of(t.C) // in 32 digits, because it may be far smaller than the origin
+		for k, v := range t.V.Value {
+			sum = sum.AddProduct(double.Of(v), double.Of(r.origin[t.V.Position(k)]))
+		}
+		terms[i].C = sum.Tidy().Hi
+	}
+	return terms
+}
+
+// add returns the number of the outcome with these terms and next node, which may be new.
+func (r *reader) add(terms []model.Term, next int) int {
+	key := r.hash(terms, next)
+	if twin, ok := r.byHash[key]; ok && r.Outcomes[twin].Next == next && r.equal(r.Outcomes[twin], terms) {
+		return twin
+	}
+	first := r.U.Len()
+	for _, t := range terms {
+		for k, value := range t.U.Value {
+			r.U.Add(t.U.Position(k), value)
+		}
+		for k, value := range t.V.Value {
+			r.V.Add(t.V.Position(k), value)
+		}
+		r.V.Add(r.Dim, t.C)
+		r.U.EndRow()
+		r.V.EndRow()
+	}
+	r.byHash[key], r.Outcomes = len(r.Outcomes), append(r.Outcomes, Outcome{first, r.U.Len(), next})
+	return len(r.Outcomes) - 1
+}
+
+// hash folds each vector into one number, which is far quicker than hashing its entries. A
+// collision only costs a merge.
+func (r *reader) hash(terms []model.Term, next int) uint64 {
+	sum := uint64(next)
+	for _, t := range terms {
+		for _, v := range [...]model.Vector{t.U, t.V} {
+			folded := t.C
+			for k, value := range v.Value {
+				folded = 0.75*folded + value*float64(v.Position(k)+1)
+			}
+			sum = maphash.Comparable(r.seed, [2]uint64{sum, math.Float64bits(folded)})
+		}
+	}
+	return sum
+}
+
+func (r *reader) equal(o Outcome, terms []model.Term) bool {
+	if len(terms) != o.End-o.First {
+		return false
+	}
+	same := func(columns []int32, values []float64, v model.Vector) bool {
+		last := len(values) - 1
+		return slices.Equal(values, v.Value) && (slices.Equal(columns[:len(values)], v.Index) || v.Index == nil && int(columns[last]) == last)
+	}
+	for i, t := range terms {
+		uColumns, u := r.U.Row(o.First + i)
+		vColumns, v := r.V.Row(o.First + i)
+		if !same(uColumns, u, t.U) || !same(vColumns, v[:len(v)-1], t.V) || v[len(v)-1] != t.C {
+			return false
+		}
+	}
+	return true
+}
+
+// Recentre is for a system whose origin is θ*, rounded to float64. It moves the origin to θ*
+// itself, so that b̄ is 0 up to the rounding of b, and not of θ*. If every b is then no more
+// than the rounding of the data, it sets them to 0, so that an error without noise decays for ever.
+func (s *System) Recentre(ctx context.Context, origin []float64) error {
+	const dataRounding = 0x1p-48 // 16 units in the last place
+	long, err := s.LongRun(ctx)
+	if err != nil {
+		return err
+	}
+	c := long.Classes[0] // θ* exists, so there is no other.
+	excess := append(slices.Clone(c.meanNoise), 0)
+	linalg.NewLU(c.Mean, c.Mean).SolveVec(excess[:s.Dim])
+	if !linalg.Finite(excess...) {
+		return nil // Without a correction the origin is still θ* to rounding.
+	}
+	noiseless := true
+	for t := range s.V.Len() {
+		*s.constant(t) -= s.V.Dot(t, excess)
+		columns, values := s.V.Row(t)
+		magnitude := 0.0
+		for k, a := range columns[:len(columns)-1] {
+			magnitude += math.Abs(values[k] * origin[a])
+		}
+		noiseless = noiseless && math.Abs(*s.constant(t)) <= dataRounding*magnitude
+	}
+	if noiseless {
+		for t := range s.V.Len() {
+			*s.constant(t) = 0
+		}
+	}
+	s.Centred = true
+	return nil
+}

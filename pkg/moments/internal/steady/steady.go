@@ -1,0 +1,184 @@
+// Package steady answers for the long run of a constant step: whether the recursion is
+// mean-square stable, and if so the limits of E[ΘᵀWΘ] and E[Θ]. Each is an equation
+//
+//	x − Tx = y,
+//
+// with the operator of package backward or its transpose, solved at the shift 0.
+package steady
+
+import (
+	"context"
+	"math"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/lsalab/lsalab/pkg/internal/absent"
+	"github.com/lsalab/lsalab/pkg/internal/krylov"
+	"github.com/lsalab/lsalab/pkg/internal/linalg"
+	"github.com/lsalab/lsalab/pkg/internal/sparse"
+	"github.com/lsalab/lsalab/pkg/moments/internal/backward"
+	"github.com/lsalab/lsalab/pkg/moments/internal/jump"
+	"github.com/lsalab/lsalab/pkg/moments/internal/kernel"
+	"github.com/lsalab/lsalab/pkg/moments/internal/operator"
+	"github.com/lsalab/lsalab/pkg/moments/internal/twoscale"
+)
+
+// ErrInaccurate is the reason why a steady state that may exist is not given.
+const ErrInaccurate = absent.Absent("the steady-state equations are too ill-conditioned to solve accurately: " +
+	"the step is at the edge of stability, Ā is nearly singular, or the chain is nearly split")
+
+const (
+	// maxResidual is the relative residual past which a solve has failed: six digits are promised.
+	maxResidual = 1e-6
+	// maxHiddenError and maxDisagreement keep two other estimates of the error safely below that.
+	maxHiddenError, maxDisagreement = 2e-7, 3e-7
+	// longMemory is the ε‖A‖‖V‖/‖W‖ past which rounding could reach the seventh digit. That is
+	// about how many times longer than 1/ε‖A‖ the recursion remembers.
+	longMemory = 1e8
+	// An answer that is the sum of larger terms, or may be 0, is accurate relative to these
+	// shares of them.
+	squareFloor, biasFloor = 1e-6, 1e-4
+)
+
+// Solver answers for one system, at any step. One goroutine uses it at a time.
+type Solver struct {
+	LongRun *jump.LongRun
+
+	sys    *jump.System
+	kernel *kernel.Kernel
+	blocks operator.Solver
+	meter  operator.Meter // never read: GMRES limits these solves
+
+	recent [][]float64 // the last few solutions of Margin, newest first
+}
+
+// New returns the solver of a system.
+func New(ctx context.Context, sys *jump.System) (*Solver, error) {
+	long, err := sys.LongRun(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &Solver{LongRun: long, sys: sys, kernel: kernel.Backward(sys)}, nil
+}
+
+// Limits returns the limits of E[ΘᵀWΘ] and E[Θ] at a stable step.
+func (s *Solver) Limits(ctx context.Context, step float64, weight *mat.Dense) (square float64, bias []float64, err error) {
+	if telescoped := s.sys.Telescoped(step); telescoped != s.sys {
+		s, err = New(ctx, telescoped)
+		if err != nil {
+			return 0, nil, err
+		}
+	}
+	p, err := twoscale.New(ctx, s.sys, step, 0, &s.meter)
+	if err != nil {
+		return 0, nil, err
+	}
+	square, err = s.meanSquare(ctx, p, step, weight)
+	if err != nil {
+		return 0, nil, err
+	}
+	v := s.blocks.Solutions[0].X
+	if step*s.LongRun.Size()*floats.Norm(v, math.Inf(1)) > longMemory*mat.Norm(weight, math.Inf(1)) {
+		if err := s.confirm(ctx, step, weight, square); err != nil {
+			return 0, nil, err
+		}
+	}
+	bias, err = s.bias(ctx, p, step)
+	return square, bias, err
+}
+
+// confirm checks a mean square against those at two steps that differ in the last digits, and
+// so round differently. TestSteadyOnANearlySplitChainIsRightOrAbsent has such problems.
+func (s *Solver) confirm(ctx context.Context, step float64, weight *mat.Dense, square float64) error {
+	for _, near := range []float64{step * (1 - 3e-14), step * (1 + 5e-14)} {
+		p, err := twoscale.New(ctx, s.sys, near, 0, &s.meter)
+		if err != nil {
+			return err
+		}
+		again, err := s.meanSquare(ctx, p, near, weight)
+		if err != nil {
+			return err
+		}
+		if math.Abs(again-square) > maxDisagreement*square {
+			return ErrInaccurate
+		}
+	}
+	return nil
+}
+
+// meanSquare returns the limit of E[ΘᵀWΘ]. The sum over all future times of ΘᵀWΘ, less that
+// limit, is a quadratic form ΘᵀVΘ + 2gᵀΘ + c that solves
+//
+//	x − Tx = V₀ − limit.
+//
+// The blocks V and g do not involve the limit. The last is (I − P)c = y − limit, with the y that
+// they feed it, and that has a solution only if the limit is the long-run mean of y.
+func (s *Solver) meanSquare(ctx context.Context, p *twoscale.Preconditioner, step float64, weight *mat.Dense) (float64, error) {
+	op := backward.New(s.kernel, backward.Question{Weight: weight, Square: true}, step)
+	blocks, noise := op.BlocksWith(p, &s.meter), s.sys.LargestNoise()
+	s.blocks.Reset(blocks[:len(blocks)-1], s.sys.Nodes(), 0)
+	limit, err := s.refine(ctx, op.Start(), op.Width(), func(x sparse.Panel) ([]float64, float64) {
+		mean, v, g := 0.0, s.blocks.Solutions[0], s.blocks.Solutions[1]
+		for i, probability := range s.LongRun.Limit {
+			mean += probability * x.Row(i)[x.Width-1]
+		}
+		// Where g is 0, it is solved for as accurately as V's error lets it be.
+		if !(v.Residual <= maxResidual*v.Norm && g.Residual <= maxResidual*(g.Norm+squareFloor*v.Norm*noise)) {
+			mean = math.NaN()
+		}
+		return []float64{mean}, squareFloor * s.crossTerms(g.X, step)
+	})
+	if err != nil {
+		return 0, err
+	}
+	return max(limit[0], 0), nil
+}
+
+// crossTerms returns the mean of |2ε gᵀb|. These are the terms of the limit that may cancel.
+func (s *Solver) crossTerms(g []float64, step float64) (magnitude float64) {
+	b := make([]float64, s.sys.Dim)
+	for x, p := range s.sys.Probabilities(s.LongRun.Limit, s.LongRun.Classes...) {
+		s.sys.Noise(b, s.sys.Outcomes[x])
+		magnitude += math.Abs(2 * step * p * floats.Dot(b, sparse.Rows(g, len(b)).Row(s.sys.Outcomes[x].Next)))
+	}
+	return magnitude
+}
+
+// bias returns the limit of E[Θ]. It solves forward for the means m = E[Θ 1{node}]:
+//
+//	m − Tm = ε E[b 1{next node}].
+func (s *Solver) bias(ctx context.Context, p *twoscale.Preconditioner, step float64) ([]float64, error) {
+	// The rows keep the constant coordinate of y, which is 0 in m.
+	d, nodes, k, class := s.sys.Dim, s.sys.Nodes(), kernel.Forward(s.sys), s.LongRun.Classes[0]
+	panel := func() sparse.Panel { return sparse.Rows(make([]float64, nodes*(d+1)), d+1) }
+	total := func(x sparse.Panel) []float64 {
+		sum := make([]float64, d)
+		for i := range nodes {
+			floats.Add(sum, x.Row(i)[:d])
+		}
+		return sum
+	}
+	law, rhs, change := panel(), panel(), k.OnMatrix(d+1, 1, step)
+	for i, probability := range s.LongRun.Limit {
+		law.Row(i)[d] = probability
+	}
+	change.Apply(rhs, law)
+	equation := sync.OnceValues(func() (krylov.Equation, error) { return p.Equation(change) })
+	s.blocks.Reset([]operator.Block{{Columns: operator.Columns{Width: d + 1}, Equation: equation}}, nodes, 0)
+	floor := biasFloor * s.sys.LargestNoise()
+	return s.refine(ctx, rhs.Data, d+1, func(m sparse.Panel) ([]float64, float64) {
+		if !s.sys.Centred {
+			return total(m), floats.Norm(m.Data, 1) + floor/class.Size
+		}
+		// The rounding of b̄ = 0 is as large as the bias of a tiny step, and it shifts the sum of
+		// m alone. So that sum is corrected until E[AΘ] = 0, which does not involve b.
+		drift := panel()
+		k.OnMatrix(d+1, 1, 1).Apply(drift, m)
+		bias, excess := total(m), total(drift)
+		linalg.NewLU(class.Mean, class.Mean).SolveVec(excess)
+		floats.Sub(bias, excess)
+		return bias, floats.Norm(m.Data, 1) + floor*step
+	})
+}
