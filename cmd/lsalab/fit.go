@@ -67,7 +67,8 @@ func (c *fitCommand) run(cmd *cobra.Command, args []string) error {
 		notes []string
 	)
 	if c.features != "" {
-		if opts.Features, err = readFeatures(c.features); err != nil {
+		opts.Features, err = readFeatures(c.features)
+		if err != nil {
 			return err
 		}
 		notes = opts.Features.Notes

@@ -56,7 +56,8 @@ The same seed gives the same numbers for any number of workers.`,
 }
 
 func (c *simulateCommand) run(cmd *cobra.Command, args []string) error {
-	if c.options.Runs = int(c.runs); c.runs < 1 {
+	c.options.Runs = int(c.runs)
+	if c.runs < 1 {
 		return fmt.Errorf("--runs must be at least 1, not %d", c.runs)
 	}
 	average, ok := map[string]lsa.Average{"": {}, "polyak": lsa.Polyak(0), "tail": lsa.Tail(0.5)}[strings.ToLower(c.average)]

@@ -60,7 +60,8 @@ func (r *Report) MarshalJSON() ([]byte, error) {
 
 	t := &j.Theorem7
 	t.Reason, t.MaxStep, t.Steady = r.SteadyBound.Absent, r.MaxStep, r.SteadyBound
-	if t.Applies = t.Reason == ""; t.Applies {
+	t.Applies = t.Reason == ""
+	if t.Applies {
 		t.Bound = values(r.Bound)
 	}
 	e := &j.Exact

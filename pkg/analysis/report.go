@@ -55,10 +55,12 @@ func Analyze(ctx context.Context, problem lsa.Model, plan lsa.Plan) (*Report, er
 	}
 	var err error
 	r.FixedPoint, err = problem.FixedPoint(ctx)
-	if r.noFixedPoint = lsa.Reason(err); failure(err) != nil {
+	r.noFixedPoint = lsa.Reason(err)
+	if failure(err) != nil {
 		return nil, err
 	}
-	if r.Constants, err = problem.Constants(ctx); err != nil {
+	r.Constants, err = problem.Constants(ctx)
+	if err != nil {
 		return nil, err
 	}
 	if err := r.addBound(); err != nil {
@@ -71,13 +73,15 @@ func Analyze(ctx context.Context, problem lsa.Model, plan lsa.Plan) (*Report, er
 }
 
 func (r *Report) addBound() (err error) {
-	if r.Bound, err = boundCurve(r.Constants, r.Plan); err != nil {
+	r.Bound, err = boundCurve(r.Constants, r.Plan)
+	if err != nil {
 		return err
 	}
 	var f findings
 	c, step := r.Constants, r.Plan.Step.At(0)
 	reason := cmp.Or(c.NotMixing, c.NotBounded)
-	if r.Tau = absent(cmp.Or(reason, "the constants have no mixing time")); reason == "" && c.Tau != nil {
+	r.Tau = absent(cmp.Or(reason, "the constants have no mixing time"))
+	if reason == "" && c.Tau != nil {
 		tau, err := c.Tau(step * math.Max(1, c.Scale))
 		r.Tau = f.value(float64(tau), err)
 	}
@@ -99,26 +103,31 @@ func (r *Report) addBound() (err error) {
 }
 
 func (r *Report) addExact(ctx context.Context, problem lsa.Model) (err error) {
-	if r.Exact, err = exactCurve(ctx, problem, r.Plan); err != nil {
+	r.Exact, err = exactCurve(ctx, problem, r.Plan)
+	if err != nil {
 		return err
 	}
 	sys, err := finite(problem)
-	if r.finite = err == nil; r.finite && (r.Plan.Radius > 0 || r.Plan.Average != lsa.Average{}) {
+	r.finite = err == nil
+	if r.finite && (r.Plan.Radius > 0 || r.Plan.Average != lsa.Average{}) {
 		err = lsa.Absent("the steady state is computed for the last iterate, without projection")
 	}
 	var f findings
-	if r.SteadyMSE = f.value(0, err); err != nil {
+	r.SteadyMSE = f.value(0, err)
+	if err != nil {
 		return f.err
 	}
 	step := r.Plan.Step.At(0)
 	limit, err := moments.Steady(ctx, sys, step, r.Plan.Metric)
-	if r.SteadyMSE = f.value(limit.MSE, err); err == nil {
+	r.SteadyMSE = f.value(limit.MSE, err)
+	if err == nil {
 		r.Bias, r.stable = limit.Bias, new(true)
 		r.Notes, err = tailWarning(ctx, sys, r.Plan)
 		return err
 	}
-	if stable, err := moments.Stable(ctx, sys, step); f.reason(err) == "" {
+	stable, err := moments.Stable(ctx, sys, step)
+	if err == nil {
 		r.stable = &stable
 	}
-	return f.err
+	return cmp.Or(f.err, failure(err))
 }

@@ -103,7 +103,8 @@ func newOnPolicy(ctx context.Context, src lsa.Source) (t onPolicy, err error) {
 	if src == nil {
 		return t, errors.New("the source is nil")
 	}
-	if t.target, err = src.FixedPoint(ctx); err != nil {
+	t.target, err = src.FixedPoint(ctx)
+	if err != nil {
 		return t, err
 	}
 	t.System = model.Of(src)
@@ -128,7 +129,8 @@ func newOnPolicy(ctx context.Context, src lsa.Source) (t onPolicy, err error) {
 	left, entered := make([]float64, len(t.TD.Features)), make([]float64, len(t.TD.Features))
 	var u model.Update
 	for x, tr := range t.TD.Transitions {
-		if left[tr.From] += law[x]; tr.To >= 0 {
+		left[tr.From] += law[x]
+		if tr.To >= 0 {
 			entered[tr.To] += law[x]
 		}
 		t.Update(x, &u)
@@ -171,7 +173,8 @@ func leastEigenvalue(features []model.Vector, law []float64, dim int) (float64, 
 		}
 	}
 	var eigen mat.EigenSym
-	if !eigen.Factorize(mat.NewSymDense(dim, second), false) || eigen.RawValues()[0] <= 0 {
+	converged := eigen.Factorize(mat.NewSymDense(dim, second), false)
+	if !converged || eigen.RawValues()[0] <= 0 {
 		return 0, lsa.Absent("the features are linearly dependent on the states that are visited")
 	}
 	return eigen.RawValues()[0], nil

@@ -48,7 +48,8 @@ func (s *blocks) next() (block, error) {
 		err = s.findTau(last)
 	}
 	s.ended = lsa.Reason(err)
-	switch b.tau = s.tau; {
+	b.tau = s.tau
+	switch {
 	case s.ended != "":
 		b.absent, err = s.ended, nil
 	case b.tau > b.first:
@@ -67,7 +68,8 @@ func (s *blocks) at(k int64) float64 { return scaled(s.c, s.steps.At(k)) }
 // findTau sets the mixing time at time k, and looks ahead in doubling strides for
 // how long it stays the same.
 func (s *blocks) findTau(k int64) (err error) {
-	if s.tau, err = mixingTime(s.c, s.steps.At(k)); err != nil {
+	s.tau, err = mixingTime(s.c, s.steps.At(k))
+	if err != nil {
 		return err
 	}
 	s.tauUntil = k

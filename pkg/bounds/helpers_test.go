@@ -67,7 +67,8 @@ func wantAbove(t *testing.T, bound, truth lsa.Curve) (compared int) {
 		if p.Absent != "" {
 			continue
 		}
-		if compared++; truth.Points[i].Absent != "" || p.Value < truth.Points[i].Value {
+		compared++
+		if truth.Points[i].Absent != "" || p.Value < truth.Points[i].Value {
 			t.Errorf("%s is %g, and the truth %+v", bound.Name, p.Value, truth.Points[i])
 		}
 	}

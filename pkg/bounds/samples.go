@@ -96,8 +96,10 @@ func (d drift) minimize(limit float64, cost func(low, high float64, tau int64) f
 		if !promising || middle <= s.low || middle >= s.high {
 			continue
 		}
-		if tau = s.tauHigh; s.tauLow != tau {
-			if tau, err = mixingTime(d.c, middle); lsa.Reason(err) != "" {
+		tau = s.tauHigh
+		if s.tauLow != tau {
+			tau, err = mixingTime(d.c, middle)
+			if lsa.Reason(err) != "" {
 				tau = unknown
 			} else if err != nil {
 				return 0, 0, err

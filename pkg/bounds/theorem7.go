@@ -71,7 +71,8 @@ func (d drift) maxStep() (step float64, tau int64, err error) {
 		if step == 0 || t > maxTime {
 			break
 		}
-		if tau, err = mixingTime(d.c, step); err != nil {
+		tau, err = mixingTime(d.c, step)
+		if err != nil {
 			return 0, 0, err
 		}
 		if tau <= t {

@@ -144,7 +144,8 @@ func TestGarnet(t *testing.T) {
 	if !reflect.DeepEqual(named, must(catalog.Garnet(options)).Spec()) {
 		t.Error("the name and the constructor give different problems")
 	}
-	if options.Seed++; reflect.DeepEqual(named.Transitions, must(catalog.Garnet(options)).Spec().Transitions) {
+	options.Seed++
+	if reflect.DeepEqual(named.Transitions, must(catalog.Garnet(options)).Spec().Transitions) {
 		t.Error("the seed is not used")
 	}
 }

@@ -98,7 +98,8 @@ func baird() *draft {
 		}
 		d.add(td.Transition{From: i, Action: solid, To: lower, Probability: 1})
 		features := make([]float64, 8)
-		if features[i], features[7] = 2, 1; i == lower {
+		features[i], features[7] = 2, 1
+		if i == lower {
 			features[i], features[7] = 1, 2
 		}
 		s.Features, s.Start = append(s.Features, features), append(s.Start, 1.0/7)

@@ -112,7 +112,8 @@ func (l *laws) normalize(p []float64, place func() string) error {
 		return fmt.Errorf("%s: %w", place(), err)
 	}
 	if math.Abs(sum-1) > prob.Noticeable {
-		if l.rounded++; l.rounded == 1 {
+		l.rounded++
+		if l.rounded == 1 {
 			l.first = fmt.Sprintf("%s: probabilities sum to %.10g", place(), sum)
 		}
 	}

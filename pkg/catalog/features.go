@@ -43,7 +43,8 @@ func readFeatures(r io.Reader, name string, wanted func(state string) (bool, err
 		}
 		state := row.Name(stateColumn)
 		ok, err := wanted(state)
-		if row.Check(stateColumn, err); row.Err() != nil {
+		row.Check(stateColumn, err)
+		if row.Err() != nil {
 			return nil, row.Err()
 		}
 		if !ok {

@@ -69,7 +69,8 @@ func (d *draft) setFields(o *object) error {
 
 // kind checks the version, the kind and the names of the fields.
 func (o *object) kind() (string, error) {
-	if version := optional(o, "version", number); o.has("version") && o.err == nil && version != jsonVersion {
+	version := optional(o, "version", number)
+	if o.has("version") && o.err == nil && version != jsonVersion {
 		return "", fmt.Errorf("version: this program reads version %d, not %v", jsonVersion, version)
 	}
 	kind := required(o, "kind", text)

@@ -60,7 +60,8 @@ func (*ignored) UnmarshalJSON([]byte) error { return nil }
 // splitObject returns the fields of valid JSON.
 func splitObject(text []byte) (*object, error) {
 	o, decoder := new(object), json.NewDecoder(bytes.NewReader(text))
-	if first, _ := decoder.Token(); first != json.Delim('{') {
+	first, _ := decoder.Token()
+	if first != json.Delim('{') {
 		return nil, errors.New(`a problem is a JSON object, such as {"version": 1, "kind": "mrp", …}`)
 	}
 	for decoder.More() && len(o.fields) < maxFields {
@@ -111,11 +112,12 @@ func required[T any](o *object, name string, decode decoder[T]) T {
 	return optional(o, name, decode)
 }
 
-func text(path string, value json.RawMessage) (s string, err error) {
-	if json.Unmarshal(value, &s) != nil {
-		err = fmt.Errorf("%s: %s is not a text in quotes", path, table.Quote(string(value)))
+func text(path string, value json.RawMessage) (string, error) {
+	var s string
+	if err := json.Unmarshal(value, &s); err != nil {
+		return "", fmt.Errorf("%s: %s is not a text in quotes", path, table.Quote(string(value)))
 	}
-	return s, err
+	return s, nil
 }
 
 // number decodes a number, which may stand in quotes, as a fraction must.
@@ -133,9 +135,11 @@ func number(path string, value json.RawMessage) (float64, error) {
 
 func vector(path string, value json.RawMessage) ([]float64, error) {
 	// The usual case, at once. Unmarshal would read a null as 0.
-	var plain []float64
-	if !bytes.Contains(value, []byte("null")) && json.Unmarshal(value, &plain) == nil && len(plain) > 0 {
-		return plain, nil
+	if !bytes.Contains(value, []byte("null")) {
+		var plain []float64
+		if err := json.Unmarshal(value, &plain); err == nil && len(plain) > 0 {
+			return plain, nil
+		}
 	}
 	return listOf(number)(path, value)
 }
@@ -145,13 +149,14 @@ var matrix = listOf(vector)
 func listOf[T any](decode decoder[T]) decoder[[]T] {
 	return func(path string, value json.RawMessage) ([]T, error) {
 		var values []json.RawMessage
-		if json.Unmarshal(value, &values) != nil || len(values) == 0 {
+		if err := json.Unmarshal(value, &values); err != nil || len(values) == 0 {
 			return nil, fmt.Errorf("%s: there should be a list […] with entries, and there is %s", path, table.Quote(string(value)))
 		}
 		list := make([]T, len(values))
 		for i, v := range values {
 			var err error
-			if list[i], err = decode(fmt.Sprintf("%s[%d]", path, i), v); err != nil {
+			list[i], err = decode(fmt.Sprintf("%s[%d]", path, i), v)
+			if err != nil {
 				return nil, err
 			}
 		}

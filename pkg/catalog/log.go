@@ -76,7 +76,8 @@ func (l *Log) record(row *table.Row, last *position) (Record, error) {
 	var truncated bool
 	record.Next, record.Terminal, truncated = ending(l.rows, row)
 	if l.rows.Has(weightColumn) {
-		if record.Weight = row.Number(weightColumn); record.Weight < 0 {
+		record.Weight = row.Number(weightColumn)
+		if record.Weight < 0 {
 			row.Check(weightColumn, fmt.Errorf("%v is negative", record.Weight))
 		}
 	}
@@ -95,7 +96,8 @@ func (l *Log) record(row *table.Row, last *position) (Record, error) {
 			return Record{}, row.Errorf("the state is %s, and the row before led to %s; states are names, so spell both the same",
 				table.Quote(record.State), table.Quote(last.state))
 		}
-		if l.gaps++; l.gaps == 1 {
+		l.gaps++
+		if l.gaps == 1 {
 			l.firstGap = row.Line
 		}
 		record.First = true

@@ -100,7 +100,8 @@ func (d *draft) readStart(r io.Reader, file string) ([]float64, error) {
 		}
 		name, p := row.Name(stateColumn), probability(row, probabilityColumn)
 		i, err := d.lookUp(name)
-		switch row.Check(stateColumn, err); {
+		row.Check(stateColumn, err)
+		switch {
 		case row.Err() != nil:
 			return nil, row.Err()
 		case lines[name] > 0:
@@ -137,7 +138,8 @@ func (d *draft) setFeatures(o Options, kept []bool) error {
 	}
 	d.spec.Features = make([][]float64, len(kept))
 	for _, name := range names {
-		if d.spec.Features[d.index[name]] = rows[name]; rows[name] == nil {
+		d.spec.Features[d.index[name]] = rows[name]
+		if rows[name] == nil {
 			return fmt.Errorf("%s: there is no row for state %s of %s", o.Features, table.Quote(name), d.source)
 		}
 	}

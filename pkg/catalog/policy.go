@@ -66,7 +66,8 @@ func (d *draft) readPolicy(r io.Reader, file string) (*policy, error) {
 		}
 		name := row.Name(stateColumn)
 		state, err := d.lookUp(name)
-		if row.Check(stateColumn, err); row.Err() == nil && state < 0 {
+		row.Check(stateColumn, err)
+		if row.Err() == nil && state < 0 {
 			continue
 		}
 		c, chance := choice{state, row.Name(chosenColumn)}, 1.0

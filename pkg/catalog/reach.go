@@ -62,7 +62,8 @@ func (d *draft) noteDropped(kept []bool) {
 func (d *draft) keep(kept []bool) {
 	number, n := make([]int, len(kept)), 0
 	for i, ok := range kept {
-		if number[i] = n; ok {
+		number[i] = n
+		if ok {
 			n++
 		}
 	}
@@ -70,7 +71,8 @@ func (d *draft) keep(kept []bool) {
 	s.Transitions = slices.DeleteFunc(s.Transitions, func(t td.Transition) bool { return !kept[t.From] || !d.happens(t) })
 	for r := range s.Transitions {
 		t := &s.Transitions[r]
-		if t.From = number[t.From]; !t.Terminal {
+		t.From = number[t.From]
+		if !t.Terminal {
 			t.To = number[t.To]
 		}
 	}

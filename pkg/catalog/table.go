@@ -49,7 +49,8 @@ func readTable(r io.Reader, file string) (*draft, error) {
 		if err := t.add(row); err != nil {
 			return nil, err
 		}
-		if read++; read > maxRows || len(t.index) > maxStates || len(t.targets) > maxStates {
+		read++
+		if read > maxRows || len(t.index) > maxStates || len(t.targets) > maxStates {
 			return nil, row.Errorf("the table is past the limit of %d states or %d rows", maxStates, maxRows)
 		}
 	}
@@ -109,7 +110,8 @@ func (t *tableReader) numberTargets() error {
 	number := make([]int, len(t.targets))
 	for k, target := range t.targets {
 		var ok bool
-		if number[k], ok = t.index[target.name]; !ok {
+		number[k], ok = t.index[target.name]
+		if !ok {
 			return fmt.Errorf("%s: line %d: the next state %s has no rows of its own, and this row is not marked terminal%s",
 				t.source, target.line, table.Quote(target.name), hint(target.name, t.spec.States))
 		}

@@ -62,7 +62,8 @@ func (b *progressBar) report(task string, done, total int64) {
 		return
 	}
 	b.next, b.visible = b.now().Add(interval), true
-	if task = html.EscapeString(task); total > 0 {
+	task = html.EscapeString(task)
+	if total > 0 {
 		b.update(b.id, fmt.Sprintf(`<progress value="%d" max="%d"></progress> %s: %.0f%%`, done, total, task, 100*float64(done)/float64(total)))
 	} else {
 		b.update(b.id, fmt.Sprintf("<progress></progress> %s: %d", task, done))

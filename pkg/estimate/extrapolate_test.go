@@ -17,7 +17,8 @@ import (
 func iterate(src lsa.Source, step float64, n int) []float64 {
 	theta := src.Theta0()
 	for update := range src.Updates(testproblem.Rand(1)) {
-		if n--; n < 0 {
+		n--
+		if n < 0 {
 			break
 		}
 		update.Apply(theta, step)

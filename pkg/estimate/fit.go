@@ -40,7 +40,8 @@ func Fit(ctx context.Context, log *catalog.Log, e Estimator, opts FitOptions) (*
 	}
 	if learner, ok := e.(*Learner); ok {
 		var err error
-		if e, err = anchor(learner); err != nil {
+		e, err = anchor(learner)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -80,7 +81,8 @@ func Fit(ctx context.Context, log *catalog.Log, e Estimator, opts FitOptions) (*
 func observe(e Estimator, states *states, table *Table, record catalog.Record) error {
 	sample := td.Sample{Reward: record.Reward, Terminal: record.Terminal, Weight: &record.Weight}
 	var err error
-	if sample.Features, sample.Next, err = states.visit(record); err != nil {
+	sample.Features, sample.Next, err = states.visit(record)
+	if err != nil {
 		return err
 	}
 	if record.First {

@@ -100,7 +100,8 @@ func TestFitRefuses(t *testing.T) {
 	wantError(t, err, "the estimator is nil")
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err = estimate.Fit(ctx, logOf(cycle), must(estimate.NewLSTD(0, 0.9)), estimate.FitOptions{}); !errors.Is(err, context.Canceled) {
+	_, err = estimate.Fit(ctx, logOf(cycle), must(estimate.NewLSTD(0, 0.9)), estimate.FitOptions{})
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v after cancelling", err)
 	}
 }

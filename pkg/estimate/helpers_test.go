@@ -45,7 +45,8 @@ func walk(p *td.Process, seed, n int) iter.Seq2[td.Transition, td.Sample] {
 	return func(yield func(td.Transition, td.Sample) bool) {
 		left := n
 		for transition, sample := range p.Walk(testproblem.Rand(seed)) {
-			if left--; left < 0 || !yield(transition, sample) {
+			left--
+			if left < 0 || !yield(transition, sample) {
 				return
 			}
 		}

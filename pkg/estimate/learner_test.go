@@ -34,7 +34,8 @@ func TestLearnerAgainstTextbook(t *testing.T) {
 				theta[i] += step.At(int64(k)) * delta * z[i]
 			}
 			floats.Scale(min(1, radius/floats.Norm(theta, 2)), theta)
-			if k++; k >= first {
+			k++
+			if k >= first {
 				floats.AddScaled(mean, 1/float64(n-first+1), theta)
 			}
 			if k%17 == 0 {

@@ -44,7 +44,8 @@ func TestSimulateLSTDRefusesAndStops(t *testing.T) {
 			cancel()
 		}
 	})
-	if _, err = estimate.SimulateLSTD(ctx, sticky(0.1), 0, plan, simulate.Options{}); !errors.Is(err, context.Canceled) {
+	_, err = estimate.SimulateLSTD(ctx, sticky(0.1), 0, plan, simulate.Options{})
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v after cancelling", err)
 	}
 }

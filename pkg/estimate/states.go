@@ -43,12 +43,14 @@ func (s *states) visit(record catalog.Record) (here, next []float64, err error) 
 	if err != nil {
 		return nil, nil, err
 	}
-	if s.visits[from]++; s.visits[from] == 1 {
+	s.visits[from]++
+	if s.visits[from] == 1 {
 		s.left = append(s.left, from)
 	}
 	to := from // any state will do on a terminal record, whose next features are not used
 	if !record.Terminal {
-		if to, err = s.find(record.Next); err != nil {
+		to, err = s.find(record.Next)
+		if err != nil {
 			return nil, nil, fmt.Errorf("%w; if an episode ends there, say so in a column \"terminal\"", err)
 		}
 	}
@@ -157,10 +159,12 @@ func (s *states) checkRank() error {
 	}
 	balance(d, visited.ColView)
 	var svd mat.SVD
-	if svd.Factorize(visited, mat.SVDNone) && svd.Rank(rankTolerance) == d {
+	converged := svd.Factorize(visited, mat.SVDNone)
+	if converged && svd.Rank(rankTolerance) == d {
 		return nil
 	}
-	if !svd.Factorize(visited, mat.SVDFullV) {
+	converged = svd.Factorize(visited, mat.SVDFullV)
+	if !converged {
 		return errOverflow
 	}
 	var (

@@ -136,7 +136,8 @@ func (t *Table) Process(discount float64, features *catalog.Features) (*td.Proce
 	if features != nil {
 		spec.Features = make([][]float64, len(spec.States))
 		for i, state := range spec.States {
-			if spec.Features[i], err = featuresOf(features, state); err != nil {
+			spec.Features[i], err = featuresOf(features, state)
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -47,7 +47,8 @@ func (a axis) fit(values []float64, margin float64) (span, error) {
 	if s.log && a.limits != nil && a.limits[0] <= 0 {
 		return s, fmt.Errorf("figure: a log scale cannot start at %v", a.limits[0])
 	}
-	if values = slices.DeleteFunc(values, func(v float64) bool { return !s.holds(v) }); len(values) == 0 {
+	values = slices.DeleteFunc(values, func(v float64) bool { return !s.holds(v) })
+	if len(values) == 0 {
 		values = []float64{1}
 	}
 	s.whole = a.limits == nil && !slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) })
@@ -58,7 +59,8 @@ func (a axis) fit(values []float64, margin float64) (span, error) {
 		pad = 1
 	} else if s.hi-s.lo <= max(1e-9*size, 1e-305) {
 		s.whole = false
-		if pad = size / 2; pad < 1e-300 {
+		pad = size / 2
+		if pad < 1e-300 {
 			pad = s.warp(1)
 		}
 	}

@@ -151,7 +151,8 @@ func TestTicksAreFewDistinctAndInOrder(t *testing.T) {
 			if tick.Value <= last || !inside(tick.Value) || labels[tick.Label] {
 				t.Fatalf("from %v to %v: ticks %v", lo, hi, s.ticks(8))
 			}
-			if last = tick.Value; tick.Label != "" {
+			last = tick.Value
+			if tick.Label != "" {
 				labels[tick.Label] = true
 			}
 		}

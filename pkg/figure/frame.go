@@ -151,7 +151,8 @@ func (f *Figure) levels(df dataframe.DataFrame, name string) levels {
 		return levels{}
 	}
 	var l levels
-	if l.numeric = column.Type() == gota.Float || column.Type() == gota.Int; l.numeric {
+	l.numeric = column.Type() == gota.Float || column.Type() == gota.Int
+	if l.numeric {
 		values := column.Float()
 		distinct := slices.CompactFunc(slices.Sorted(slices.Values(values)), func(a, b float64) bool { return cmp.Compare(a, b) == 0 })
 		l.labels = distinctNumbers(distinct)

@@ -88,7 +88,8 @@ func (h *heat) annotate(c draw.Canvas, z span) {
 		return
 	}
 	for n, v := range h.values {
-		if style.Color = ink; z.unit(v) < 0.55 {
+		style.Color = ink
+		if z.unit(v) < 0.55 {
 			style.Color = white
 		}
 		box := tile(c, n/h.along, n%h.along, h.down, h.along)

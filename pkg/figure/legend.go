@@ -21,7 +21,8 @@ func legend(entries []entry) block {
 	var rows [][]entry
 	var widths []vg.Length
 	for _, e := range entries {
-		if e.name = shorten(e.name, 90); e.name == "" {
+		e.name = shorten(e.name, 90)
+		if e.name == "" {
 			continue
 		}
 		width := sample + space + style.Width(e.name) + gap

@@ -37,7 +37,8 @@ func digits(v float64, n int) string {
 		v, _ = strconv.ParseFloat(rounded, 64)
 		return strconv.FormatFloat(v, 'f', -1, 64)
 	}
-	if mantissa = strings.TrimRight(strings.TrimRight(mantissa, "0"), "."); mantissa == "1" {
+	mantissa = strings.TrimRight(strings.TrimRight(mantissa, "0"), ".")
+	if mantissa == "1" {
 		return power(e)
 	}
 	return mantissa + "×" + power(e)

@@ -32,7 +32,8 @@ type failure string
 // Run reads the source of the calling program, as GoNB and go test leave it on disk.
 func Run(part string, test func(*T)) {
 	_, source, _, _ := runtime.Caller(1)
-	if !run(os.Stdout, source, part, test) {
+	passed := run(os.Stdout, source, part, test)
+	if !passed {
 		os.Exit(1)
 	}
 }
@@ -49,7 +50,8 @@ func run(w io.Writer, source, part string, test func(*T)) (ok bool) {
 		}
 	}()
 	var err error
-	if t.program, err = parse(source); err != nil {
+	t.program, err = parse(source)
+	if err != nil {
 		panic(failure(fmt.Sprintf("cannot read the notebook's code: %v\n", err)))
 	}
 	if name := t.program.takenName(); name != "" {

@@ -70,7 +70,8 @@ func (p *problem) walker(eps float64, n int) func(theta []float64, rng *rand.Ran
 			chosen, farthest := choices[0], 0.0
 			for _, x := range choices {
 				p.direction(g, x, last)
-				if far := norm(floats.AddScaledTo(next, moved, eps, g)); far > farthest {
+				floats.AddScaledTo(next, moved, eps, g)
+				if far := norm(next); far > farthest {
 					chosen, farthest = x, far
 				}
 			}

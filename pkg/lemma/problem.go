@@ -42,10 +42,12 @@ func open(ctx context.Context, sys *lsa.System, opts Options) (*problem, error) 
 		return nil, err
 	}
 	var err error
-	if p.c, err = sys.Constants(ctx); err != nil {
+	p.c, err = sys.Constants(ctx)
+	if err != nil {
 		return nil, err
 	}
-	if p.kappa, err = bounds.Kappas(p.c, bounds.Options{Sharp: opts.Sharp}); err != nil {
+	p.kappa, err = bounds.Kappas(p.c, bounds.Options{Sharp: opts.Sharp})
+	if err != nil {
 		return nil, err
 	}
 	target, err := sys.FixedPoint(ctx)
@@ -112,7 +114,8 @@ func (p *problem) window(schedule lsa.Schedule, k int64) ([]float64, error) {
 		if err := schedule.Check(j); err != nil {
 			return nil, err
 		}
-		if steps[i] = schedule.At(j) * p.c.Scale; i > 0 && steps[i] > steps[i-1]*(1+1e-13) {
+		steps[i] = schedule.At(j) * p.c.Scale
+		if i > 0 && steps[i] > steps[i-1]*(1+1e-13) {
 			return nil, absentf("the steps must not grow, and they do at k = %d", j)
 		}
 	}

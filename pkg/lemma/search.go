@@ -28,7 +28,8 @@ func (p *problem) tightest(ctx context.Context, name string, try trial) (Sides, 
 	var best Sides
 	visit := func(theta []float64) float64 {
 		s := try(theta, rng)
-		if s.Right *= p.opts.shrink(); best.Theta == nil || s.Ratio() > best.Ratio() {
+		s.Right *= p.opts.shrink()
+		if best.Theta == nil || s.Ratio() > best.Ratio() {
 			best, best.Name, best.Theta = s, name, slices.Clone(theta)
 		}
 		return s.Ratio()
@@ -72,7 +73,8 @@ func (p *problem) worstOutcome(sides func(x int32, theta []float64) (left, right
 	return func(theta []float64, _ *rand.Rand) (worst Sides) {
 		for i, x := range p.possible {
 			var s Sides
-			if s.Left, s.Right = sides(x, theta); i == 0 || s.Ratio() > worst.Ratio() {
+			s.Left, s.Right = sides(x, theta)
+			if i == 0 || s.Ratio() > worst.Ratio() {
 				worst, worst.Path = s, []int{int(x)}
 			}
 		}
@@ -89,7 +91,8 @@ type inequality struct {
 func (p *problem) tightestOfEach(ctx context.Context, all ...inequality) (found []Sides, err error) {
 	found = make([]Sides, len(all))
 	for i, q := range all {
-		if found[i], err = p.tightest(ctx, q.name, q.try); err != nil {
+		found[i], err = p.tightest(ctx, q.name, q.try)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -116,7 +116,8 @@ func parseColumn[T any](records [][]string, j int, t series.Type, parse func(str
 	values := make([]T, len(records))
 	for i, record := range records {
 		var err error
-		if values[i], err = parse(record[j]); err != nil {
+		values[i], err = parse(record[j])
+		if err != nil {
 			return series.Series{}, err
 		}
 	}

@@ -148,7 +148,8 @@ func (g Grid) prepare(ctx context.Context) (map[key]variant, map[string]string, 
 		}
 		for _, method := range g.methods() {
 			var v variant
-			if v.model, err = p.Model(method); err == nil && g.Metric != nil {
+			v.model, err = p.Model(method)
+			if err == nil && g.Metric != nil {
 				v.metric, err = g.Metric(ctx, p, method)
 			}
 			if err != nil {

@@ -22,7 +22,8 @@ func (s *store) writeResults(records [][]string) error {
 	for _, record := range records {
 		for j, c := range columns {
 			var err error
-			if cells[j], err = c.cell(record[j]); err != nil {
+			cells[j], err = c.cell(record[j])
+			if err != nil {
 				return err
 			}
 		}

@@ -101,7 +101,7 @@ func (s *store) loadOr(index int, compute func() ([][]string, error)) ([][]strin
 		return nil, err
 	}
 	var p savedPoint
-	if json.Unmarshal(data, &p) == nil && s.owns(p, index) {
+	if err := json.Unmarshal(data, &p); err == nil && s.owns(p, index) {
 		return p.Rows, nil
 	}
 
@@ -109,7 +109,8 @@ func (s *store) loadOr(index int, compute func() ([][]string, error)) ([][]strin
 	if err != nil {
 		return nil, err
 	}
-	if data, err = json.Marshal(savedPoint{formatVersion, s.digest, index, rows}); err != nil {
+	data, err = json.Marshal(savedPoint{formatVersion, s.digest, index, rows})
+	if err != nil {
 		return nil, err
 	}
 	if err := s.checkSettings(); err != nil {

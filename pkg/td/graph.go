@@ -16,7 +16,8 @@ func (p *Process) setGraph(n int) error {
 	var start []float64
 	if p.spec.Start != nil {
 		var err error
-		if start, err = model.CheckLaw("start law", p.spec.Start, n); err != nil {
+		start, err = model.CheckLaw("start law", p.spec.Start, n)
+		if err != nil {
 			return err
 		}
 	}

@@ -86,7 +86,8 @@ func TestModelAndStreamFollowTheTextbook(t *testing.T) {
 				u.Apply(enumerated, step)
 				u, _ = stream.Update(sample)
 				u.Apply(streamed, step)
-				if k++; k == 300 {
+				k++
+				if k == 300 {
 					break
 				}
 			}
@@ -121,7 +122,8 @@ func TestMeanWithATraceMatchesALongRun(t *testing.T) {
 	for u := range model.Updates(testproblem.Rand(1)) {
 		a, _ := u.Matrices()
 		sum.Add(sum, a)
-		if k++; k == steps {
+		k++
+		if k == steps {
 			break
 		}
 	}

@@ -53,12 +53,14 @@ func New(spec Spec) (*Process, error) {
 }
 
 func (p *Process) setPolicies(states []actions) (err error) {
-	if p.behaviour, err = p.spec.choices("policy", p.spec.Policy, states); err != nil {
+	p.behaviour, err = p.spec.choices("policy", p.spec.Policy, states)
+	if err != nil {
 		return err
 	}
 	p.target = slices.Clone(p.behaviour)
 	if p.spec.TargetPolicy != nil {
-		if p.target, err = p.spec.choices("target policy", p.spec.TargetPolicy, states); err != nil {
+		p.target, err = p.spec.choices("target policy", p.spec.TargetPolicy, states)
+		if err != nil {
 			return err
 		}
 	}

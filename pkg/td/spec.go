@@ -109,7 +109,8 @@ func (s Spec) index() ([]actions, error) {
 		if err := t.check(len(s.Transitions)); err != nil {
 			return nil, fmt.Errorf("transition %d, from state %d to %d: %w", r, t.From, t.To, err)
 		}
-		if n = max(n, t.From+1); !t.Terminal {
+		n = max(n, t.From+1)
+		if !t.Terminal {
 			n = max(n, t.To+1)
 		}
 	}

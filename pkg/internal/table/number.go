@@ -28,7 +28,8 @@ var (
 func ParseNumber(text string, mark byte) (float64, error) {
 	x, err := strconv.ParseFloat(text, 64)
 	if err != nil || mark != '.' || strings.ContainsAny(text, "xX_") {
-		if x, err = parseTyped(text, mark); err != nil {
+		x, err = parseTyped(text, mark)
+		if err != nil {
 			return 0, err
 		}
 	}

@@ -159,7 +159,8 @@ func TestWriter(t *testing.T) {
 	if err := w.Flush(); err != nil || b.String() != want {
 		t.Errorf("got %q, %v", b.String(), err)
 	}
-	if w.Row(Int(1)); w.Flush() == nil {
+	w.Row(Int(1))
+	if w.Flush() == nil {
 		t.Error("a short row was accepted")
 	}
 }
