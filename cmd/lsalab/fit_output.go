@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -11,8 +10,6 @@ import (
 	"strings"
 	"text/tabwriter"
 	"unicode"
-
-	"github.com/google/renameio/v2/maybe"
 
 	"github.com/lsalab/lsalab/pkg/estimate"
 )
@@ -37,17 +34,10 @@ func checkExport(dir string) error {
 }
 
 func export(dir string, table *estimate.Table) error {
-	var transitions, start bytes.Buffer
-	if err := table.Write(&transitions, &start); err != nil {
-		return err
-	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	if err := maybe.WriteFile(filepath.Join(dir, startFile), start.Bytes(), 0o666); err != nil {
-		return err
-	}
-	return maybe.WriteFile(filepath.Join(dir, tableFile), transitions.Bytes(), 0o666)
+	return table.Save(filepath.Join(dir, tableFile), filepath.Join(dir, startFile))
 }
 
 type fitAnswer struct {

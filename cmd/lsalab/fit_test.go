@@ -79,3 +79,21 @@ func TestFitRefusals(t *testing.T) {
 		wantRefusal(t, "fit "+line, exitInput, word)
 	}
 }
+
+func TestAFailedExportCanBeRetried(t *testing.T) {
+	for _, blocked := range []string{tableFile, startFile} {
+		dir := t.TempDir()
+		if err := os.Symlink(filepath.Join("disk", blocked), filepath.Join(dir, blocked)); err != nil {
+			t.Skip(err)
+		}
+		fit := "fit " + machineLog + " --export " + dir
+		wantRefusal(t, fit, exitInput, filepath.Join(dir, blocked)+": ")
+		if err := os.Mkdir(filepath.Join(dir, "disk"), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		outputOf(t, fit)
+		if content, err := os.ReadFile(filepath.Join(dir, "disk", blocked)); err != nil || !strings.HasPrefix(string(content), "state,") {
+			t.Errorf("the link %s leads to %q, %v", blocked, content, err)
+		}
+	}
+}

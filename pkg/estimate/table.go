@@ -1,6 +1,7 @@
 package estimate
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/lsalab/lsalab/pkg/catalog"
+	"github.com/lsalab/lsalab/pkg/internal/safefile"
 	"github.com/lsalab/lsalab/pkg/internal/table"
 	"github.com/lsalab/lsalab/pkg/td"
 )
@@ -169,4 +171,16 @@ func (t *Table) Write(transitions, start io.Writer) error {
 		law.Row(table.Text(state), table.Float(spec.Start[i]))
 	}
 	return cmp.Or(rows.Flush(), law.Flush())
+}
+
+// Save is [Table.Write] to two new files. It replaces no file, and if it fails it
+// leaves neither.
+func (t *Table) Save(transitionsPath, startPath string) error {
+	var transitions, start bytes.Buffer
+	if err := t.Write(&transitions, &start); err != nil {
+		return err
+	}
+	return safefile.Create(
+		safefile.File{Path: transitionsPath, Data: transitions.Bytes()},
+		safefile.File{Path: startPath, Data: start.Bytes()})
 }

@@ -9,12 +9,13 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2/maybe"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgpdf"
 	"gonum.org/v1/plot/vg/vgsvg"
+
+	"github.com/lsalab/lsalab/pkg/internal/safefile"
 )
 
 // dpi makes a PNG 1344 pixels wide, which is sharp on a dense screen.
@@ -27,10 +28,7 @@ func (f *Figure) Save(path string) error {
 	if err := f.Encode(&b, strings.TrimPrefix(filepath.Ext(path), ".")); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	if err := maybe.WriteFile(path, b.Bytes(), 0o644); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	return nil
+	return safefile.Write(path, b.Bytes())
 }
 
 // Encode writes the figure in the format "png", "svg" or "pdf". The same figure

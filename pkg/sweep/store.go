@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/google/renameio/v2/maybe"
+	"github.com/lsalab/lsalab/pkg/internal/safefile"
 )
 
 const (
@@ -138,5 +138,5 @@ func (s *store) write(name string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	return maybe.WriteFile(path, data, 0o666)
+	return safefile.Write(path, data)
 }
