@@ -6,11 +6,10 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"text/tabwriter"
-	"unicode"
 
+	"github.com/lsalab/lsalab/pkg/catalog"
 	"github.com/lsalab/lsalab/pkg/estimate"
 )
 
@@ -59,22 +58,14 @@ func (a fitAnswer) String() string {
 		if !math.IsNaN(a.StdErr[i]) {
 			uncertainty = fmt.Sprintf("%.2g\t%.6g to %.6g", a.StdErr[i], a.Low[i], a.High[i])
 		}
-		_, _ = fmt.Fprintf(table, "%s\t%.6g\t%s\n", printable(name), a.Theta[i], uncertainty)
+		_, _ = fmt.Fprintf(table, "%s\t%.6g\t%s\n", catalog.Visible(name), a.Theta[i], uncertainty)
 	}
 	_ = table.Flush()
-	if dir := a.flags.export; dir != "" {
+	if dir := catalog.Visible(a.flags.export); dir != "" {
 		fmt.Fprintf(&text, "\nThe estimated problem is %s. Give it to analyze, advise or simulate,\nwith the same --discount and --features, and with %s as --start.\n",
 			filepath.Join(dir, tableFile), filepath.Join(dir, startFile))
 	}
 	return text.String()
-}
-
-// printable quotes a name that would otherwise break a table or steer the terminal.
-func printable(name string) string {
-	if strings.ContainsFunc(name, unicode.IsControl) {
-		return strconv.Quote(name)
-	}
-	return name
 }
 
 func (a fitAnswer) MarshalJSON() ([]byte, error) {

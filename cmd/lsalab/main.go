@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lsalab/lsalab/pkg/catalog"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
@@ -69,11 +70,11 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if err == nil {
 		return 0
 	}
-	status, message := exitInput, err.Error()
+	status, message := exitInput, catalog.Visible(err.Error())
 	if ctx.Err() != nil {
 		status, message = exitInterrupted, "interrupted"
 	} else if _, failed := errors.AsType[failure](err); !failed {
-		status, message = exitUsage, fmt.Sprintf("%v (see \"%s --help\")", err, cmd.CommandPath())
+		status, message = exitUsage, fmt.Sprintf("%v (see \"%s --help\")", visibleLines(err.Error()), cmd.CommandPath())
 	}
 	_, _ = fmt.Fprintln(stderr, "lsalab:", message)
 	return status

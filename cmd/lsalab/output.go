@@ -4,9 +4,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/lsalab/lsalab/pkg/catalog"
 )
 
 // jsonVersion is the "version" of every JSON answer.
@@ -36,11 +39,18 @@ func (o *output) print(cmd *cobra.Command, answer fmt.Stringer, notes ...string)
 		bar.clear()
 	}
 	for _, note := range notes {
-		cmd.PrintErrln("note:", note)
+		cmd.PrintErrln("note:", catalog.Visible(note))
 	}
-	_, err := fmt.Fprint(cmd.OutOrStdout(), text.String())
+	_, err := fmt.Fprint(cmd.OutOrStdout(), visibleLines(text.String()))
 	return err
 }
+
+// cells matches the text between line ends and tabs.
+var cells = regexp.MustCompile(`[^\n\t]+`)
+
+// visibleLines is [catalog.Visible] for text whose layout must stay. JSON keeps its
+// meaning, since the escapes are also its own.
+func visibleLines(text string) string { return cells.ReplaceAllStringFunc(text, catalog.Visible) }
 
 // titled is an answer whose text has a heading.
 type titled struct {
@@ -48,7 +58,7 @@ type titled struct {
 	answer fmt.Stringer
 }
 
-func (t titled) String() string               { return t.title + "\n\n" + t.answer.String() }
+func (t titled) String() string               { return catalog.Visible(t.title) + "\n\n" + t.answer.String() }
 func (t titled) MarshalJSON() ([]byte, error) { return json.Marshal(t.answer) }
 
 // nullable returns x for JSON, which has null in place of a number that is not finite.

@@ -129,7 +129,7 @@ func (c *sweepCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	results := filepath.Join(c.options.Dir, "results.csv")
 	return c.out.print(cmd, sweepAnswer{jsonVersion, df.Nrow(), &results, fmt.Sprintf(
-		"%v\nAll %d rows, with the reason for each missing value, are in %s.", final, df.Nrow(), results)}, notes...)
+		"%v\nAll %d rows, with the reason for each missing value, are in %s.", final, df.Nrow(), catalog.Visible(results))}, notes...)
 }
 
 type sweepAnswer struct {

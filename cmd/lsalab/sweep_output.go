@@ -10,6 +10,7 @@ import (
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
 
+	"github.com/lsalab/lsalab/pkg/catalog"
 	"github.com/lsalab/lsalab/pkg/figure"
 	"github.com/lsalab/lsalab/pkg/sweep"
 	"github.com/lsalab/lsalab/pkg/td"
@@ -33,9 +34,9 @@ func newSweepView(df dataframe.DataFrame, grid sweep.Grid, quantity string) swee
 	for i, lambda := range rows.Col("lambda").Float() {
 		cases[i] = td.Method{Algorithm: td.Algorithm(algorithms[i]), Lambda: lambda}.String()
 		if general[problems[i]] {
-			cases[i] = printable(problems[i])
+			cases[i] = catalog.Visible(problems[i])
 		} else if varies(problems) {
-			cases[i] += " on " + printable(problems[i])
+			cases[i] += " on " + catalog.Visible(problems[i])
 		}
 	}
 	return sweepView{rows.Mutate(series.New(cases, series.String, "case")), k, quantity}

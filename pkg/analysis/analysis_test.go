@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -171,5 +172,12 @@ func TestAdviceSaysWhenThereIsNothingToChoose(t *testing.T) {
 	growing := testproblem.System(t, lsa.Spec{Transition: [][]float64{{1}}, A: [][][]float64{{{1}}}, B: [][]float64{{1}}})
 	if a, err := analysis.Advise(t.Context(), growing, analysis.Goal{Target: 0.1}); err != nil || a.Exact.Absent == "" {
 		t.Errorf("advice %v, error %v; want a reason", a, err)
+	}
+}
+
+func TestATableShowsEscapesAsText(t *testing.T) {
+	text := analysis.Table(lsa.Curve{Name: "a\x1b", Points: []lsa.Point{{K: 1, Value: 1}}, Notes: []string{"b\u202e"}})
+	if got, want := strings.Fields(text), strings.Fields(`k a\u001b 1 1 a\u001b: b\u202e`); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/mitchellh/go-wordwrap"
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/lsalab/lsalab/pkg/internal/visible"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
@@ -41,7 +42,7 @@ func columns(curves []lsa.Curve) string {
 		rows = append(rows, whole(p.K)+"\t")
 	}
 	for _, c := range curves {
-		rows[0] += c.Name + "\t"
+		rows[0] += visible.Line(c.Name) + "\t"
 		for i, p := range c.Points[:min(len(c.Points), len(rows)-1)] {
 			rows[i+1] += cell(p) + "\t"
 		}
@@ -114,6 +115,6 @@ func vector(x []float64) string {
 
 // paragraph writes words wrapped to the line width, with a hanging indent.
 func paragraph(text *strings.Builder, indent, words string) {
-	wrapped := wordwrap.WrapString(words, uint(lineWidth-len(indent)-2))
+	wrapped := wordwrap.WrapString(visible.Text(words), uint(lineWidth-len(indent)-2))
 	text.WriteString(indent + strings.ReplaceAll(wrapped, "\n", "\n"+indent+"  ") + "\n")
 }

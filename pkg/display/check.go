@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/janpfeifer/gonb/gonbui"
+	"github.com/lsalab/lsalab/pkg/internal/visible"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
@@ -44,5 +45,14 @@ func fail(err error) {
 		fmt.Fprintln(os.Stderr, "Interrupted.")
 		os.Exit(1)
 	}
+	if visible.Text(err.Error()) != err.Error() {
+		err = escaped{err}
+	}
 	panic(err)
 }
+
+// escaped is an error whose text would have steered the page that shows it.
+type escaped struct{ cause error }
+
+func (e escaped) Error() string { return visible.Text(e.cause.Error()) }
+func (e escaped) Unwrap() error { return e.cause }

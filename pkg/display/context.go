@@ -11,6 +11,7 @@ import (
 
 	"github.com/janpfeifer/gonb/gonbui"
 	"github.com/janpfeifer/gonb/gonbui/protocol"
+	"github.com/lsalab/lsalab/pkg/internal/visible"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
@@ -62,7 +63,7 @@ func (b *progressBar) report(task string, done, total int64) {
 		return
 	}
 	b.next, b.visible = b.now().Add(interval), true
-	task = html.EscapeString(task)
+	task = html.EscapeString(visible.Line(task))
 	if total > 0 {
 		b.update(b.id, fmt.Sprintf(`<progress value="%d" max="%d"></progress> %s: %.0f%%`, done, total, task, 100*float64(done)/float64(total)))
 	} else {

@@ -49,6 +49,16 @@ func TestTextStaysText(t *testing.T) {
 	}
 }
 
+func TestEscapesAreShownAndNotObeyed(t *testing.T) {
+	const name, want = "\x1b[31m\u009b\u202eé", `\u001b[31m\u009b\u202eé`
+	for _, v := range []any{name, report(name), Row{name, name}, Columns(name, []string{name}), []string{name}, figure.New().Title(name)} {
+		o := Must(renderOne(v))
+		if !strings.Contains(o.text, want) || o.png == nil && !strings.Contains(o.html, want) || strings.ContainsAny(o.text+o.html, "\x1b\u009b\u202e") {
+			t.Errorf("%T is shown as %q and %q", v, o.html, o.text)
+		}
+	}
+}
+
 func TestLongTablesShowBothEnds(t *testing.T) {
 	m := mat.NewDense(1000, 100, nil)
 	m.Set(0, 0, 1e-9)
@@ -76,6 +86,7 @@ func TestMistakesFailTheCell(t *testing.T) {
 		"unstable":                   func() { Must(1, lsa.Absent("unstable")) },
 		"check failed: 2 < 1":        func() { Check(false, "%d < %d", 2, 1) },
 		`"b" has 1 values, but "a"`:  func() { Columns("a", []int{1, 2}, "b", []int{1}) },
+		`open \u001b[2J`:             func() { Must(1, errors.New("open \x1b[2J")) },
 		"must be a slice":            func() { Columns("a", 1) },
 		`"a" has no value`:           func() { Show(Row{"a"}) },
 		`"a" occurs twice`:           func() { Table([]Row{{"a", 1, "a", 2}}) },

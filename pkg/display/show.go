@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/lsalab/lsalab/pkg/figure"
+	"github.com/lsalab/lsalab/pkg/internal/visible"
 	"github.com/lsalab/lsalab/pkg/lsa"
 	"gonum.org/v1/gonum/mat"
 )
@@ -103,7 +104,7 @@ func renderOne(v any) (output, error) {
 	case string:
 		return paragraph(v), nil
 	case fmt.Stringer:
-		text := strings.TrimRight(v.String(), "\n")
+		text := visible.Text(strings.TrimRight(v.String(), "\n"))
 		return output{text: text, html: "<pre>" + html.EscapeString(text) + "</pre>"}, nil
 	}
 	switch r := reflect.Indirect(reflect.ValueOf(v)); {
@@ -123,6 +124,6 @@ func renderOne(v any) (output, error) {
 const noMath = "tex2jax_ignore mathjax_ignore"
 
 func paragraph(text string) output {
-	text = strings.TrimRight(text, "\n")
+	text = visible.Text(strings.TrimRight(text, "\n"))
 	return output{text: text, html: `<p class="` + noMath + `">` + strings.ReplaceAll(html.EscapeString(text), "\n", "<br>") + "</p>"}
 }

@@ -11,6 +11,8 @@ import (
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
+
+	"github.com/lsalab/lsalab/pkg/internal/visible"
 )
 
 // A table shows this many rows and columns: half from each end.
@@ -81,7 +83,7 @@ func (t table) output() output {
 		for _, j := range ends(t.columns, mostColumns) {
 			word, align := "…", "right"
 			if j >= 0 {
-				word = format(cell(j))
+				word = visible.Text(format(cell(j)))
 				if t.rows > 0 && reflect.ValueOf(t.at(0, j)).Kind() == reflect.String {
 					align = "left"
 				}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/lsalab/lsalab/pkg/internal/visible"
 )
 
 // Figure is a plot under construction. Its zero value is an empty x-y plot.
@@ -57,10 +59,10 @@ func (f *Figure) String() string {
 	case f.x.label != "" && f.y.label != "":
 		subject = fmt.Sprintf("Plot of %s against %s", f.y.label, f.x.label)
 	}
-	if f.title == "" {
-		return subject
+	if f.title != "" {
+		subject += ": " + f.title
 	}
-	return subject + ": " + f.title
+	return visible.Line(subject)
 }
 
 func (f *Figure) describe(a *axis, label string, scale Scale) *Figure {

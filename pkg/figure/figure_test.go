@@ -173,3 +173,14 @@ func TestThinningKeepsSpikes(t *testing.T) {
 		t.Errorf("kept %d points, or lost a spike", len(kept))
 	}
 }
+
+func TestEscapesAreDrawnAsText(t *testing.T) {
+	labelled := func(name string) []byte {
+		df := dataframe.New(gota.New([]string{name}, gota.String, "case"), gota.New([]float64{1}, gota.Float, name))
+		bars, lines := Bars(df, "case", name).Title(name), Curves(lsa.Curve{Name: name, Points: []lsa.Point{{K: 1, Value: 1}}, Notes: []string{name}})
+		return append(encode(t, bars, "svg"), encode(t, lines, "svg")...)
+	}
+	if !bytes.Equal(labelled("é\x1b\u0085\u202e"), labelled(`é\u001b\u0085\u202e`)) {
+		t.Error("the characters are not drawn as their escapes")
+	}
+}

@@ -12,6 +12,8 @@ import (
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
+
+	"github.com/lsalab/lsalab/pkg/internal/visible"
 )
 
 // The default font of gonum/plot lacks ⁻, and so would draw 10⁻³ as 10³.
@@ -50,9 +52,10 @@ func wrap(style text.Style, s string, width vg.Length) []string {
 	return lines
 }
 
-// shorten returns s on one line of at most n characters.
+// shorten returns s on one line of at most n characters, all of them visible. Any text
+// of the user's passes through it on its way to the page.
 func shorten(s string, n int) string {
-	runes := []rune(strings.Join(strings.Fields(s), " "))
+	runes := []rune(strings.Join(strings.Fields(visible.Text(s)), " "))
 	if len(runes) <= n {
 		return string(runes)
 	}

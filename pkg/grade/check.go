@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/lsalab/lsalab/pkg/internal/visible"
 )
 
 // T is the state of one part's checks.
@@ -44,9 +46,9 @@ func run(w io.Writer, source, part string, test func(*T)) (ok bool) {
 		switch cause := recover().(type) {
 		case nil:
 		case failure:
-			fmt.Fprintf(w, "✗ %s: %s", part, cause)
+			fmt.Fprintf(w, "✗ %s: %s", part, visible.Text(string(cause)))
 		default:
-			fmt.Fprintf(w, "✗ %s: %s", part, t.panicReport(cause))
+			fmt.Fprintf(w, "✗ %s: %s", part, visible.Text(t.panicReport(cause)))
 		}
 	}()
 	var err error

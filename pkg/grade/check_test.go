@@ -57,6 +57,7 @@ func TestOutcomes(t *testing.T) {
 		"zero for tiny":      {equal(0.0, 1e-20), "x is wrong"},
 		"infinity as slack":  {equal([]float64{inf, 2}, []float64{inf, 1}), "x is wrong"},
 		"large integers":     {equal(10_000_001, 10_000_000), "x is wrong"},
+		"escapes":            {func(*T) { panic("\x1b[2J") }, `\u001b[2J`},
 		"booleans":           {equal(true, false), "x is wrong"},
 		"NaN":                {equal(nan, nan), "NaN comes from"},
 		"five digits":        {equal(1.00001, 1.0), "This is close"},

@@ -8,10 +8,12 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/lsalab/lsalab/pkg/internal/visible"
 )
 
 // parseName returns the name in a cell. Accents are composed, so that names that
-// look the same are the same, and the apostrophe that [Text] adds is removed.
+// look the same are the same, and what [Text] adds is removed.
 func parseName(cell string) (string, error) {
 	name := strings.TrimSpace(cell)
 	switch {
@@ -24,7 +26,7 @@ func parseName(cell string) (string, error) {
 	case name[0] == '\'' && needsApostrophe(name):
 		name = name[1:]
 	}
-	return Canonical(name), nil
+	return Canonical(visible.RestoreLayout(name)), nil
 }
 
 // Canonical returns a name that was typed elsewhere as a table would give it.

@@ -12,6 +12,8 @@ import (
 	"testing/iotest"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/lsalab/lsalab/pkg/internal/visible"
 )
 
 var (
@@ -165,12 +167,22 @@ func TestWriter(t *testing.T) {
 	}
 }
 
+func TestWrittenTextCannotSteerATerminal(t *testing.T) {
+	var b bytes.Buffer
+	w := NewWriter(&b, "a\u009b")
+	w.Row(Text("=\x1b[2J\r\u202e"))
+	const want = `a\u009b` + "\n" + `'=\u001b[2J\u000d\u202e` + "\n"
+	if err := w.Flush(); err != nil || b.String() != want {
+		t.Errorf("got %q, %v", b.String(), err)
+	}
+}
+
 func FuzzWrittenValuesReadBack(f *testing.F) {
-	for _, name := range []string{"a", "=cmd()", "'=a", "''007", "'tis", "-1", "+1", "@a", "1/3", "TRUE", "a\"b,c\nd", "'", "' a"} {
+	for _, name := range []string{"a", "=cmd()", "'=a", "''007", "'tis", "-1", "+1", "@a", "1/3", "TRUE", "a\"b,c\nd", "'", "' a", "a\u202eb"} {
 		f.Add(name, 1.0/3)
 	}
 	f.Fuzz(func(t *testing.T, name string, x float64) {
-		if _, err := parseName(name); err != nil || name != Canonical(name) || math.IsNaN(x) || math.IsInf(x, 0) {
+		if _, err := parseName(name); err != nil || name != Canonical(visible.RestoreLayout(name)) || math.IsNaN(x) || math.IsInf(x, 0) {
 			t.Skip()
 		}
 		var b bytes.Buffer

@@ -7,14 +7,18 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/lsalab/lsalab/pkg/internal/visible"
 )
 
 // Cell is a value ready to be written. Its zero value is an empty cell.
 type Cell struct{ text string }
 
 // Text returns a cell for a name. One that a spreadsheet would run as a formula
-// or turn into a number gets a leading apostrophe, which [Row.Name] removes.
+// or turn into a number gets a leading apostrophe, and a character that would steer
+// a terminal is escaped. [Row.Name] undoes both, for any name that it accepts.
 func Text(name string) Cell {
+	name = visible.Text(name)
 	if needsApostrophe(name) {
 		return Cell{"'" + name}
 	}
