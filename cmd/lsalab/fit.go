@@ -21,7 +21,7 @@ type fitCommand struct {
 }
 
 func newFit() *cobra.Command {
-	var c fitCommand
+	c := fitCommand{tail: 0.5}
 	cmd := &cobra.Command{
 		Use:   "fit LOG.csv --discount α",
 		Short: "Estimate values from a log of transitions, with confidence intervals",
@@ -49,7 +49,7 @@ intervals include that bias and are for θ*; with more they are for the mean of 
 	flags.Var((*number)(&c.lambda), "lambda", "trace parameter `LAMBDA` of lstd or td, from 0 to 1")
 	flags.Var((*number)(&c.step), "step", "constant `STEP` size of an iterative method")
 	flags.BoolVar(&c.extrapolate, "extrapolate", false, "run the steps ε and 2ε, and cancel their first-order bias")
-	flags.Float64Var(&c.tail, "tail", 0.5, "last `FRACTION` of the iterates to average")
+	flags.Var((*number)(&c.tail), "tail", "last `FRACTION` of the iterates to average")
 	flags.Var((*number)(&c.radius), "radius", "project each iterate on the ball of radius `R`")
 	flags.StringVar(&c.export, "export", "", "write the estimated problem, for analyze, to table.csv and start.csv in `DIR`")
 	require(cmd, "discount")

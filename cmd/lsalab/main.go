@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -64,9 +65,11 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	help := newStrictHelp(root)
 	bar := newProgressBar(stderr)
 	cmd, err := root.ExecuteContextC(lsa.WithProgress(context.WithValue(ctx, barKey{}, bar), bar.report))
 	bar.clear()
+	err = cmp.Or(err, help.refusal)
 	if err == nil {
 		return 0
 	}

@@ -44,6 +44,16 @@ func wantRefusal(t *testing.T, line string, wantStatus int, word string) {
 func TestBadUsage(t *testing.T) {
 	for line, word := range map[string]string{
 		"xyzzy":                                         "unknown command",
+		"help nope":                                     `unknown command "nope"`,
+		"help analyze nope":                             `unknown command "nope" for "lsalab analyze"`,
+		"help completion nope":                          `unknown command "nope"`,
+		"--help nope":                                   `unknown command "nope"`,
+		"--version nope":                                `unknown command "nope"`,
+		"-- nope":                                       `unknown command "nope"`,
+		"completion nope":                               `unknown command "nope"`,
+		"list nope":                                     `unknown command "nope"`,
+		"analyze appendix-e --step 1e309":               `"1e309" is out of range`,
+		"fit - --discount 0 --radius 1e-400":            `"1e-400" is out of range`,
 		"analyze --step 1":                              "PROBLEM",
 		"analyze appendix-e":                            "step",
 		"analyze appendix-e --step big":                 "big",
@@ -73,6 +83,7 @@ func TestBadInput(t *testing.T) {
 		"analyze frozenlake-4x4 --step 1 --discount 2":             "discount",
 		"simulate appendix-e --step 1 --at 1 --runs 0":             "runs",
 		"simulate appendix-e --step 1 --at 1 --runs 1 --average x": "polyak",
+		"advise appendix-e --budget 9e18":                          "the budget",
 		"advise appendix-e --target -1":                            "positive",
 	} {
 		wantRefusal(t, line, exitInput, word)
@@ -98,6 +109,36 @@ func TestReportsSpeakPlainly(t *testing.T) {
 				t.Errorf("%s lacks %q:\n%s", line, phrase, text)
 			}
 		}
+	}
+}
+
+func TestHelp(t *testing.T) {
+	for line, want := range map[string]string{
+		"": "Available Commands", "help": "Available Commands", "--help": "Available Commands", "--version": "lsalab version",
+		"help fit": "--export", "-h fit": "--export", "fit log.csv --help": "--export",
+		"completion": "powershell", "help completion bash": "bash-completion",
+	} {
+		if text := outputOf(t, line); !strings.Contains(text, want) {
+			t.Errorf("%q lacks %q:\n%s", line, want, text)
+		}
+	}
+}
+
+func TestExtremeStepsAreFindings(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, step := range []string{"1e308", "5e-324"} {
+		for _, line := range []string{
+			"analyze appendix-e --at 0,10 --plot a.svg", "analyze random-walk-5 --lambda 0.5",
+			"simulate appendix-e --at 0,10 --runs 2", "sweep appendix-e --at 10 --runs 2 --plot a.svg --out " + step,
+		} {
+			if text := outputOf(t, line+" --step "+step); strings.Contains(text, "Inf") || strings.Contains(text, "NaN") {
+				t.Errorf("%s --step %s:\n%s", line, step, text)
+			}
+		}
+	}
+	theorem := answerOf(t, "analyze appendix-e --step 1e308")["theorem7"].(map[string]any)
+	if theorem["applies"] != false || !strings.HasPrefix(theorem["reason"].(string), "the step is too large") {
+		t.Errorf("got %v", theorem)
 	}
 }
 

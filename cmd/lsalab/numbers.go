@@ -60,7 +60,12 @@ func (n *number) String() string { return fmt.Sprint(float64(*n)) }
 
 func (n *number) Set(text string) error {
 	x, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	if err != nil {
+	// ParseFloat reports an overflow, but rounds an underflow to 0 in silence.
+	mantissa, _, _ := strings.Cut(strings.ToLower(text), "e")
+	switch {
+	case errors.Is(err, strconv.ErrRange), err == nil && x == 0 && strings.ContainsAny(mantissa, "123456789"):
+		return fmt.Errorf("%q is out of range: the size of a number other than 0 is from 5e-324 to 1.7e308", text)
+	case err != nil:
 		return fmt.Errorf("%q is not a number such as 0.01 or 1e-2", text)
 	}
 	*n = number(x)

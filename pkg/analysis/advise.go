@@ -39,12 +39,12 @@ func (g Goal) check() error {
 	switch {
 	case g.Budget != 0 && g.Target != 0:
 		return errors.New("give a budget or a target, not both")
-	case g.Budget < 0:
-		return fmt.Errorf("the budget must be a positive number of updates, not %d", g.Budget)
+	case g.Budget < 0 || g.Budget > maxSamples:
+		return fmt.Errorf("the budget must be a positive number of updates, up to %g, not %d", float64(maxSamples), g.Budget)
 	case g.Budget == 0 && (math.IsNaN(g.Target) || g.Target <= 0 || math.IsInf(g.Target, 0)):
 		return fmt.Errorf("the budget or the target must be a positive number, not %v", g.Target)
 	}
-	return lsa.Plan{Step: lsa.Constant(1), At: []int64{g.Budget}}.Check()
+	return nil
 }
 
 // Advise finds the constant step that serves a goal best.

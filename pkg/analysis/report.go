@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
 
 	"github.com/lsalab/lsalab/pkg/bounds"
 	"github.com/lsalab/lsalab/pkg/internal/model"
+	"github.com/lsalab/lsalab/pkg/internal/remark2"
 	"github.com/lsalab/lsalab/pkg/lsa"
 	"github.com/lsalab/lsalab/pkg/moments"
 )
@@ -82,7 +82,7 @@ func (r *Report) addBound() (err error) {
 	reason := cmp.Or(c.NotMixing, c.NotBounded)
 	r.Tau = absent(cmp.Or(reason, "the constants have no mixing time"))
 	if reason == "" && c.Tau != nil {
-		tau, err := c.Tau(step * math.Max(1, c.Scale))
+		tau, err := c.Tau(remark2.Delta(step, c.Scale))
 		r.Tau = f.value(float64(tau), err)
 	}
 	r.MaxStep = f.value(bounds.MaxStep(c, bounds.Options{}))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lsalab/lsalab/pkg/bounds"
 	"github.com/lsalab/lsalab/pkg/internal/model"
+	"github.com/lsalab/lsalab/pkg/internal/remark2"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
@@ -95,7 +96,7 @@ func (r *Report) describeTheorem(p *page) {
 	}
 	p.answer("At most %s.", roundedDown(r.MaxStep.Value))
 	if ratio := r.Plan.Step.At(0) / r.MaxStep.Value; ratio > 1 {
-		p.answer("This step is %s times that.", short(ratio))
+		p.answer("This step is %s times that.", remark2.Format(ratio))
 	} else if r.SteadyBound.Absent != "" && r.Plan.Metric.IsDefault() {
 		p.answer("A smaller step can be refused all the same, because τ jumps up as the step falls.")
 	}
@@ -114,7 +115,7 @@ func (r *Report) describeError(p *page) {
 		p.answer("The recursion is mean-square stable. Its %v settles at %v, with a bias of norm %s.",
 			r.Plan.Metric, r.SteadyMSE, short(floats.Norm(r.Bias, 2)))
 		if r.SteadyBound.Absent == "" && r.SteadyMSE.Value > 0 {
-			p.answer("The bound's limit is %s times that.", short(r.SteadyBound.Value/r.SteadyMSE.Value))
+			p.answer("The bound's limit is %s times that.", remark2.Format(r.SteadyBound.Value/r.SteadyMSE.Value))
 		}
 	case r.stable != nil:
 		p.answer("There is no steady state to report: %s.", r.SteadyMSE.Absent)

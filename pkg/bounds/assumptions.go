@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/lsalab/lsalab/pkg/internal/remark2"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
@@ -119,16 +120,17 @@ func nonnegative(name string, x float64) error {
 }
 
 // scaled returns Remark 2's step, the ε of the formulas.
-func scaled(c lsa.Constants, step float64) float64 { return step * cmp.Or(c.Scale, 1) }
+func scaled(c lsa.Constants, step float64) float64 { return remark2.Step(step, c.Scale) }
 
 // mixingTime returns τ_ε for a step in the user's units.
 func mixingTime(c lsa.Constants, step float64) (int64, error) {
 	if err := positive("the step", step); err != nil {
 		return 0, err
 	}
-	tau, err := c.Tau(scaled(c, step))
+	delta := remark2.Delta(step, c.Scale)
+	tau, err := c.Tau(delta)
 	if err == nil && tau < 1 {
-		err = fmt.Errorf("the mixing time must be at least 1, and Tau(%v) is %d", scaled(c, step), tau)
+		err = fmt.Errorf("the mixing time must be at least 1, and Tau(%v) is %d", delta, tau)
 	}
 	return tau, err
 }

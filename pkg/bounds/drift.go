@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/lsalab/lsalab/pkg/internal/remark2"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
@@ -89,7 +90,7 @@ func (d drift) load(step float64, tau int64) float64 {
 func (d drift) admit(step float64) (int64, error) {
 	tau, err := mixingTime(d.c, step)
 	if err == nil && d.load(step, tau) > d.margin {
-		err = absentf("the step is too large: with τ = %d, κ₁ετ + εγ is %.4g, and must be at most %.4g", tau, d.load(step, tau), d.margin)
+		err = absentf("the step is too large: with τ = %d, κ₁ετ + εγ is %s, and must be at most %.4g", tau, remark2.Format(d.load(step, tau)), d.margin)
 	}
 	return tau, err
 }

@@ -16,7 +16,7 @@ import (
 func ODE(c lsa.Constants, plan lsa.Plan) (lsa.Curve, error) {
 	return tabulate("the ODE's bound", plan, constantStep, func() (formula, error) {
 		return func(k int64) (float64, error) {
-			t := scaled(c, plan.Step.At(0)) * float64(k)
+			t := scaled(c, plan.Step.At(0)*float64(k))
 			return c.GammaMax / c.GammaMin * math.Exp(-t/c.GammaMax) * c.InitialError * c.InitialError, nil
 		}, cmp.Or(checkHurwitz(c), checkStart(c))
 	})

@@ -156,3 +156,16 @@ func TestBadArgumentsAreErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestAStepThatOverflowsWhenScaledIsAFinding(t *testing.T) {
+	_, c := coin(t, -2, -1, 1, 1)
+	plan := at(1e308, 10)
+	wantReason(t, must(bounds.Theorem7(c, plan, paper)), "κ₁ετ + εγ is more than 1e+308")
+	wantReason(t, must(bounds.Theorem9(c, plan, 2)), "too large")
+	wantReason(t, must(bounds.Theorem11(c, plan, paper)), "too large")
+	if order := must(bounds.MaxOrder(c, 1e308)); order != 0 {
+		t.Errorf("the largest order is %d, want 0", order)
+	}
+	c.InitialError = 3
+	wantClose(t, "the ODE's bound at k = 0", must(bounds.ODE(c, at(1e308, 0))).Last().Value, 9, 1e-12)
+}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/lsalab/lsalab/pkg/bounds"
 	"github.com/lsalab/lsalab/pkg/internal/model"
+	"github.com/lsalab/lsalab/pkg/internal/remark2"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
@@ -98,7 +99,7 @@ func (p *problem) window(schedule lsa.Schedule, k int64) ([]float64, error) {
 	if err := checkTime(schedule, k); err != nil {
 		return nil, err
 	}
-	tau, err := p.c.Tau(schedule.At(k) * p.c.Scale)
+	tau, err := p.c.Tau(remark2.Delta(schedule.At(k), p.c.Scale))
 	if err != nil {
 		return nil, err
 	}
@@ -114,13 +115,13 @@ func (p *problem) window(schedule lsa.Schedule, k int64) ([]float64, error) {
 		if err := schedule.Check(j); err != nil {
 			return nil, err
 		}
-		steps[i] = schedule.At(j) * p.c.Scale
+		steps[i] = remark2.Step(schedule.At(j), p.c.Scale)
 		if i > 0 && steps[i] > steps[i-1]*(1+1e-13) {
 			return nil, absentf("the steps must not grow, and they do at k = %d", j)
 		}
 	}
 	if size := steps[0] * float64(tau); size > 0.25 {
-		return nil, absentf("the step is too large: with τ = %d, ετ is %.4g, and must be at most 1/4", tau, size)
+		return nil, absentf("the step is too large: with τ = %d, ετ is %s, and must be at most 1/4", tau, remark2.Format(size))
 	}
 	return steps, nil
 }
