@@ -195,3 +195,28 @@ func TestProgressShowsBeforeOnePercent(t *testing.T) {
 		t.Errorf("the screen shows %q", &screen)
 	}
 }
+
+// This chain is so nearly periodic that τ exists, but is past 1e18.
+func TestAnUnresolvedMixingTimeIsNoVerdict(t *testing.T) {
+	const line = "analyze two-state:stay=1e-300 --step "
+	for step, want := range map[string]struct {
+		applies any
+		words   string
+	}{
+		"1e-30": {nil, "That cannot be told: the chain mixes too slowly"},
+		"0.1":   {false, "No: whatever τ is, the step is too large"},
+	} {
+		applies, text := answerOf(t, line+step)["theorem7"].(map[string]any)["applies"], outputOf(t, line+step)
+		if applies != want.applies || !strings.Contains(text, want.words) || !strings.Contains(text, "None is known") {
+			t.Errorf("at step %s, applies is %v, and the report\n%s", step, applies, text)
+		}
+	}
+}
+
+func TestAnOverflowingProblemIsNotCalledZero(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeFile(t, "huge.json", `{"kind": "lsa", "transition": [[0.5, 0.5], [0.5, 0.5]], "A": [[[-1e308]], [[-1e308]]], "b": [[1e308], [-1e308]]}`)
+	if reason := answerOf(t, "advise huge.json --budget 10")["reason"].(string); !strings.Contains(reason, "overflows: rescale") {
+		t.Errorf("the reason is %q", reason)
+	}
+}

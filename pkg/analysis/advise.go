@@ -110,14 +110,16 @@ func (g Goal) exactly(ctx context.Context, sys *lsa.System, c lsa.Constants, max
 	}
 	s := &search{sys: sys, metric: g.Metric, initial: metric.Eval(sys.Theta0()), unit: 1 / (c.Scale * c.AMax)}
 	switch {
+	case g.Budget == 0 && s.initial <= g.Target:
+		return Choice{Step: math.NaN(), MSE: s.initial}, nil
+	case c.NotBounded != "": // there is no scale for the steps to try
+		return Choice{}, c.NotBounded
 	case g.Budget > 0:
 		top := s.unit
 		if maxStable.Absent == "" {
 			top = maxStable.Value
 		}
 		return s.bestStep(ctx, g.Budget, top)
-	case s.initial <= g.Target:
-		return Choice{Step: math.NaN(), MSE: s.initial}, nil
 	case metric.Offset >= g.Target:
 		return Choice{}, lsa.Absent(fmt.Sprintf("even the best θ has the error %s", short(metric.Offset)))
 	case maxStable.Absent != "":

@@ -31,7 +31,7 @@ type reportJSON struct {
 		UpperBounds bool  `json:"upper_bounds"`
 	} `json:"constants"`
 	Theorem7 struct {
-		Applies bool       `json:"applies"`
+		Applies *bool      `json:"applies"`
 		Reason  lsa.Absent `json:"reason"`
 		MaxStep Value      `json:"max_step"`
 		Steady  Value      `json:"steady"`
@@ -60,8 +60,10 @@ func (r *Report) MarshalJSON() ([]byte, error) {
 
 	t := &j.Theorem7
 	t.Reason, t.MaxStep, t.Steady = r.SteadyBound.Absent, r.MaxStep, r.SteadyBound
-	t.Applies = t.Reason == ""
-	if t.Applies {
+	if !r.undecided {
+		t.Applies = new(t.Reason == "")
+	}
+	if t.Reason == "" {
 		t.Bound = values(r.Bound)
 	}
 	e := &j.Exact

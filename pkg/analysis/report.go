@@ -32,6 +32,7 @@ type Report struct {
 
 	states, dim  int // states is 0 for a user's own model
 	noFixedPoint lsa.Absent
+	undecided    bool  // whether Theorem 7 applies turns on a τ that cannot be resolved
 	finite       bool  // the exact engine takes the problem
 	stable       *bool // in mean square; nil if that is not known
 }
@@ -87,19 +88,38 @@ func (r *Report) addBound() (err error) {
 	}
 	r.MaxStep = f.value(bounds.MaxStep(c, bounds.Options{}))
 	r.SteadyBound = f.value(bounds.Steady(c, step, bounds.Options{}))
-	if r.SteadyBound.Absent == "" {
-		// The theorem covers the step. Ask its curve whether it covers the rest of the plan.
-		late := r.Plan
-		late.At = []int64{int64(r.Tau.Value)}
-		curve, err := boundCurve(c, late)
-		if err != nil {
-			return err
-		}
-		if reason := curve.Last().Absent; reason != "" {
+	switch {
+	case r.SteadyBound.Absent == "":
+		// The theorem covers the step, but perhaps not the rest of the plan.
+		if reason := r.objection(&f, int64(r.Tau.Value)); reason != "" {
 			r.SteadyBound = absent(reason)
+		}
+	case r.Tau.Absent != "" && assumptionsHold(c):
+		// τ is not known. What the theorem refuses at τ = 1, it refuses at any τ.
+		reason := r.objection(&f, 1)
+		r.undecided = reason == ""
+		if !r.undecided {
+			r.SteadyBound = absent("whatever τ is, " + reason)
 		}
 	}
 	return f.err
+}
+
+// objection returns why Theorem 7 would not cover the plan if the mixing time were tau.
+func (r *Report) objection(f *findings, tau int64) lsa.Absent {
+	c, plan := r.Constants, r.Plan
+	c.Tau, plan.At = func(float64) (int64, error) { return tau, nil }, []int64{tau}
+	curve, err := boundCurve(c, plan)
+	if err != nil {
+		return f.reason(err)
+	}
+	return curve.Last().Absent
+}
+
+// assumptionsHold tells whether Assumptions 1 to 3 do. What Theorem 7 then lacks is not
+// known, which is not to say that it does not exist.
+func assumptionsHold(c lsa.Constants) bool {
+	return cmp.Or(c.NotMixing, c.NotBounded, c.NotHurwitz) == ""
 }
 
 func (r *Report) addExact(ctx context.Context, problem lsa.Model) (err error) {

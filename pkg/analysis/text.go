@@ -72,9 +72,12 @@ func (r *Report) describeProblem(p *page) {
 
 func (r *Report) describeTheorem(p *page) {
 	p.ask("Does Theorem 7 apply?")
-	if r.SteadyBound.Absent == "" {
+	switch {
+	case r.SteadyBound.Absent == "":
 		p.answer("Yes. It bounds the error from k = %.0f on, and by %v in the limit.", r.Tau.Value, r.SteadyBound)
-	} else {
+	case r.undecided:
+		p.answer("That cannot be told: %s.", r.SteadyBound.Absent)
+	default:
 		p.answer("No: %s.", r.SteadyBound.Absent)
 	}
 	c := r.Constants
@@ -91,7 +94,11 @@ func (r *Report) describeTheorem(p *page) {
 
 	p.ask("What step would it admit?")
 	if r.MaxStep.Absent != "" {
-		p.answer("None: %s.", r.MaxStep.Absent)
+		verdict := "None"
+		if assumptionsHold(c) {
+			verdict = "None is known"
+		}
+		p.answer("%s: %s.", verdict, r.MaxStep.Absent)
 		return
 	}
 	p.answer("At most %s.", roundedDown(r.MaxStep.Value))
@@ -139,7 +146,7 @@ func (a *Advice) String() string {
 	if a.MaxStep.Absent == "" {
 		p.answer("Theorem 7: at most %s.", roundedDown(a.MaxStep.Value))
 	} else {
-		p.answer("Theorem 7 admits no step: %s.", a.MaxStep.Absent)
+		p.answer("Theorem 7 gives no step: %s.", a.MaxStep.Absent)
 	}
 	if a.Goal.Budget > 0 {
 		p.ask(fmt.Sprintf("Which constant step is best for %s updates?", whole(a.Goal.Budget)))

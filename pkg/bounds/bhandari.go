@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/lsalab/lsalab/pkg/internal/linalg"
 	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
@@ -164,7 +165,7 @@ func checkOnPolicy(m *model.System) error {
 	return nil
 }
 
-// leastEigenvalue returns that of E φφᵀ.
+// leastEigenvalue returns that of E φφᵀ, which is positive wherever θ* exists.
 func leastEigenvalue(features []model.Vector, law []float64, dim int) (float64, error) {
 	second := make([]float64, dim*dim)
 	for i, phi := range features {
@@ -172,10 +173,9 @@ func leastEigenvalue(features []model.Vector, law []float64, dim int) (float64, 
 			phi.AddTo(second[phi.Position(k)*dim:], law[i]*value)
 		}
 	}
-	var eigen mat.EigenSym
-	converged := eigen.Factorize(mat.NewSymDense(dim, second), false)
-	if !converged || eigen.RawValues()[0] <= 0 {
-		return 0, lsa.Absent("the features are linearly dependent on the states that are visited")
+	least, _ := linalg.Extremes(mat.NewSymDense(dim, second))
+	if math.IsNaN(least) || least <= 0 {
+		return 0, lsa.Absent("the features are too near to linear dependence for ω to be resolved")
 	}
-	return eigen.RawValues()[0], nil
+	return least, nil
 }

@@ -2,6 +2,7 @@ package bounds_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -41,6 +42,23 @@ func TestBhandariByHand(t *testing.T) {
 	plan.Radius = 2
 	got = must(bounds.BhandariProjected(t.Context(), testproblem.Method(t, spec, td.Method{}), plan))
 	wantClose(t, "3(b)", got.Last().Value, 4*math.Exp(-1)+0.01*25*(9+12*6), 1e-12)
+}
+
+// Features in small units are not dependent. The second is φ₂ = 10⁻¹⁰(1, 1, 0), and what
+// the others leave of it under the uniform law gives ω = 10⁻²⁰/3.
+func TestBhandariWithAFeatureInSmallUnits(t *testing.T) {
+	third := []float64{1.0 / 3, 1.0 / 3, 1.0 / 3}
+	for order := range 3 {
+		spec := td.Spec{
+			Transitions: must(td.RewardProcess([][]float64{third, third, third}, []float64{1, 0, 0})),
+			Features:    [][]float64{{0.6, 1e-10, 0.3}, {0, 1e-10, 0}, {0.2, 0, 0.7}},
+		}
+		// The first and last features span the first and last states, whatever the order.
+		for i, phi := range spec.Features {
+			spec.Features[i] = slices.Concat(phi[order:], phi[:order])
+		}
+		wantReason(t, must(bounds.BhandariIndependent(t.Context(), independent(t, spec), at(0.1, 10))), "ω(1 − α)/8 = 4.167e-22")
+	}
 }
 
 func TestBhandariIndependentIsAboveTheExactError(t *testing.T) {

@@ -194,6 +194,24 @@ func TestLossesOnAppendixE(t *testing.T) {
 	}
 }
 
+// With A = −1 and noise b = ±β, g has the variance m + β² and P is 1/2. Large noise
+// scales the equations badly, but does not make them hard.
+func TestLossesWithLargeNoise(t *testing.T) {
+	const noise, step = 1e12, 1e-3
+	spec := testproblem.AppendixE()
+	spec.A, spec.B = [][][]float64{{{-1}}, {{-1}}}, [][]float64{{noise}, {-noise}}
+	m := step * noise * noise / (2 - step)
+	losses := must(lemma.Losses(t.Context(), testproblem.System(t, spec), step, lemma.Options{Sharp: true}))
+	wantClose(t, losses[1].Name, losses[1].Bound, step*(m+noise*noise))
+}
+
+func TestAStepThatOverflowsWhenScaledIsTooLarge(t *testing.T) {
+	_, err := lemma.Lemma3(t.Context(), testproblem.System(t, testproblem.AppendixE()), 1e308, lemma.Options{})
+	if want := "the step is too large: with τ = 1, ετ is more than 1e+308"; !strings.HasPrefix(string(lsa.Reason(err)), want) {
+		t.Errorf("got %v, want the finding %q", err, want)
+	}
+}
+
 func TestEveryStepOfTheProofLoses(t *testing.T) {
 	for seed := range 12 {
 		sys := testproblem.System(t, testproblem.General(testproblem.Rand(seed), 3, 2))

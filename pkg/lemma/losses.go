@@ -1,6 +1,7 @@
 package lemma
 
 import (
+	"cmp"
 	"context"
 
 	"gonum.org/v1/gonum/mat"
@@ -66,27 +67,34 @@ func Losses(ctx context.Context, sys *lsa.System, step float64, opts Options) ([
 	return losses, nil
 }
 
-// steadyEnergy returns the limit of E gᵀPg. With z = (Θ, 1), it solves for the mean
+// steadyEnergy returns the limit of E gᵀPg. With z = (Θ/b, 1), it solves for the mean
 // of z ⊗ z on each node, which one step must leave as it is.
+//
+// Θ is measured in units of b = max‖b(x)‖ so that the condition number reflects the
+// step alone. Large noise would otherwise make gonum warn of equations that are easy.
 func (p *problem) steadyEnergy(eps float64) (float64, error) {
 	n := p.Dim + 1
 	size := n * n
 	if len(p.Laws)*size > maxUnknowns {
 		return 0, absentf("%d states in dimension %d are past the size limit of this breakdown", len(p.Laws), p.Dim)
 	}
-	total := len(p.Laws) * size
+	total, unit := len(p.Laws)*size, cmp.Or(p.c.BMax, 1)
 	balance, energy := mat.NewDense(total, total, nil), mat.NewVecDense(total, nil)
 	for node, law := range p.Laws {
 		for i, x := range law.Outcome {
+			update := mat.DenseCopyOf(p.updates[x])
+			noise := update.ColView(p.Dim).(*mat.VecDense)
+			noise.ScaleVec(1/unit, noise)
+
 			step, pair := mat.NewDense(n, n, nil), new(mat.Dense)
-			step.Copy(times(eps, p.updates[x]))
+			step.Copy(times(eps, update))
 			shift(step, 1)
 			pair.Kronecker(step, step)
 			to := int(p.Next[x])
 			block := balance.Slice(to*size, (to+1)*size, node*size, (node+1)*size).(*mat.Dense)
 			block.Add(block, times(law.Probability[i], pair))
 
-			weight := product(p.updates[x].T(), p.lyapunov, p.updates[x])
+			weight := product(update.T(), p.lyapunov, update)
 			part := energy.SliceVec(node*size, (node+1)*size).(*mat.VecDense)
 			part.AddScaledVec(part, law.Probability[i], mat.NewVecDense(size, weight.RawMatrix().Data))
 		}
@@ -102,5 +110,5 @@ func (p *problem) steadyEnergy(eps float64) (float64, error) {
 	if err := second.SolveVec(balance, right); err != nil {
 		return 0, lsa.Absent("the step is too small for this breakdown to be accurate")
 	}
-	return mat.Dot(energy, &second), nil
+	return square(unit) * mat.Dot(energy, &second), nil
 }
