@@ -1,7 +1,6 @@
 package display
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"reflect"
@@ -9,6 +8,8 @@ import (
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
+
+	"github.com/lsalab/lsalab/pkg/internal/fields"
 )
 
 // Row is a row of a table, as names and values in turn:
@@ -61,16 +62,14 @@ func (r Row) split() (names []string, values []any, err error) {
 
 func isRow(t reflect.Type) bool { return t == reflect.TypeFor[Row]() || t.Kind() == reflect.Struct }
 
-// fields returns a Row as it is, and a struct's exported fields as a Row.
-func fields(v reflect.Value) Row {
+// asRow returns a Row as it is, and a struct's exported fields as a Row.
+func asRow(v reflect.Value) Row {
 	if row, ok := v.Interface().(Row); ok {
 		return row
 	}
 	var row Row
-	for field, value := range v.Fields() {
-		if name := cmp.Or(field.Tag.Get("table"), field.Name); field.IsExported() && name != "-" {
-			row = append(row, name, value.Interface())
-		}
+	for _, c := range (fields.Style{}).Columns(v.Type()) {
+		row = append(row, c.Name, c.In(v).Interface())
 	}
 	return row
 }
@@ -82,7 +81,7 @@ func fromRows(rows reflect.Value) (dataframe.DataFrame, error) {
 	var header []string
 	var columns [][]any
 	for i := range rows.Len() {
-		names, values, err := fields(rows.Index(i)).split()
+		names, values, err := asRow(rows.Index(i)).split()
 		if i == 0 {
 			header, columns = names, make([][]any, len(names))
 		}

@@ -109,7 +109,7 @@ func renderOne(v any) (output, error) {
 	}
 	switch r := reflect.Indirect(reflect.ValueOf(v)); {
 	case r.Kind() == reflect.Struct:
-		return rowTable(fields(r))
+		return rowTable(asRow(r))
 	case r.Kind() == reflect.Slice && isRow(r.Type().Elem()):
 		df, err := fromRows(r)
 		if err != nil {

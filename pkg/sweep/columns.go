@@ -10,6 +10,8 @@ import (
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
+
+	"github.com/lsalab/lsalab/pkg/internal/fields"
 )
 
 // A column's type is one of these words, in memory and on disk.
@@ -28,11 +30,20 @@ type column struct {
 	Type string `json:"type"`
 }
 
-// columnsOf returns the columns of the axes, and then one for each field of a row.
-func columnsOf(axes []Axis, row reflect.Type) ([]column, error) {
-	if row.Kind() != reflect.Struct || row.NumField() == 0 {
+// fieldsOf returns the fields of a row that are columns of the sweep in a folder.
+func fieldsOf(row reflect.Type, dir string) ([]fields.Column, error) {
+	var found []fields.Column
+	if row.Kind() == reflect.Struct {
+		found = fields.Style{LowerCase: true, Unexported: true, KeepAll: keepsLeftOutField(dir)}.Columns(row)
+	}
+	if len(found) == 0 {
 		return nil, fmt.Errorf("a row must be a struct with a field for each column, not %v", row)
 	}
+	return found, nil
+}
+
+// columnsOf returns the columns of the axes, and then those of a row's fields.
+func columnsOf(axes []Axis, row []fields.Column) ([]column, error) {
 	var columns []column
 	for _, a := range axes {
 		columns = append(columns, a.column)
@@ -40,10 +51,10 @@ func columnsOf(axes []Axis, row reflect.Type) ([]column, error) {
 	types := map[reflect.Kind]string{
 		reflect.Float64: number, reflect.Int: integer, reflect.Int64: integer, reflect.Bool: boolean, reflect.String: text,
 	}
-	for field := range row.Fields() {
-		c := column{cmp.Or(field.Tag.Get("table"), strings.ToLower(field.Name)), types[field.Type.Kind()]}
+	for _, f := range row {
+		c := column{f.Name, types[f.Field.Type.Kind()]}
 		if c.Type == "" {
-			return nil, fmt.Errorf("the row's field %s is a %v, and must be a float64, int, int64, bool or string", field.Name, field.Type)
+			return nil, fmt.Errorf("the row's field %s is a %v, and must be a float64, int, int64, bool or string", f.Field.Name, f.Field.Type)
 		}
 		columns = append(columns, c)
 	}
@@ -57,10 +68,10 @@ func columnsOf(axes []Axis, row reflect.Type) ([]column, error) {
 	return columns, nil
 }
 
-// appendFields appends the fields of a row, whose type columnsOf has accepted.
-func appendFields(record []string, row reflect.Value) []string {
-	for _, field := range row.Fields() {
-		switch {
+// appendFields appends the fields of a row that columnsOf has accepted.
+func appendFields(record []string, row reflect.Value, accepted []fields.Column) []string {
+	for _, f := range accepted {
+		switch field := f.In(row); {
 		case field.CanFloat():
 			record = append(record, formatNumber(field.Float()))
 		case field.CanInt():

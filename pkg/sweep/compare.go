@@ -13,6 +13,7 @@ import (
 	"github.com/go-gota/gota/dataframe"
 
 	"github.com/lsalab/lsalab/pkg/catalog"
+	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/lsa"
 	"github.com/lsalab/lsalab/pkg/simulate"
 	"github.com/lsalab/lsalab/pkg/td"
@@ -38,14 +39,16 @@ type Grid struct {
 // problem, method, step and lambda, and then those of [Row].
 //
 // A folder's settings include a fingerprint of each problem's content, so that an
-// edited file is refused under its old name.
+// edited file is refused under its old name. It forgives the last digits, in which
+// numbers computed on different processors differ.
 func Compare(ctx context.Context, grid Grid, opts Options) (dataframe.DataFrame, error) {
 	grid = grid.withDefaults()
 	axes, err := grid.axes()
 	if err != nil {
 		return dataframe.DataFrame{}, err
 	}
-	variants, settings, err := grid.prepare(ctx)
+	c := &comparison{Grid: grid, axes: axes, seed: opts.Seed}
+	settings, err := c.prepare(ctx)
 	if err != nil {
 		return dataframe.DataFrame{}, err
 	}
@@ -57,14 +60,38 @@ func Compare(ctx context.Context, grid Grid, opts Options) (dataframe.DataFrame,
 	}
 	opts.Settings = settings
 
-	return Run(ctx, axes, func(ctx context.Context, p *Point) ([]Row, error) {
-		v, ok := variants[key{p.Name("problem"), td.Method{Algorithm: td.Algorithm(p.Name("method")), Lambda: p.Number("lambda")}}]
-		if !ok {
-			return nil, nil
-		}
-		plan := lsa.Plan{Step: lsa.Constant(p.Number("step")), At: grid.At, Metric: v.metric, Average: grid.Average}
-		return Measure(ctx, v.model, plan, simulate.Options{Runs: grid.Runs, Seed: p.Seed(), Workers: grid.Workers})
-	}, opts)
+	on := problems{changedSinceVersion1: func(s *store) ([]string, error) { return c.changedSinceVersion1(ctx, s) }}
+	for _, sys := range c.systems {
+		on.fingerprints = append(on.fingerprints, newFingerprint(sys))
+	}
+	return runOn(ctx, on, c.axes, c.measure, opts)
+}
+
+// problemAxis is the name of a comparison's first axis.
+const problemAxis = "problem"
+
+// comparison is a grid that is ready to be measured.
+type comparison struct {
+	Grid
+	axes     []Axis
+	seed     uint64
+	systems  []*model.System // of each problem; for a process, TD(0), which determines every method
+	variants map[key]variant
+}
+
+// task returns what to measure at a point. The model is nil if the point has no rows.
+func (c *comparison) task(p *Point) (lsa.Model, lsa.Plan, simulate.Options) {
+	v := c.variants[key{p.Name(problemAxis), td.Method{Algorithm: td.Algorithm(p.Name("method")), Lambda: p.Number("lambda")}}]
+	plan := lsa.Plan{Step: lsa.Constant(p.Number("step")), At: c.At, Metric: v.metric, Average: c.Average}
+	return v.model, plan, simulate.Options{Runs: c.Runs, Seed: p.Seed(), Workers: c.Workers}
+}
+
+func (c *comparison) measure(ctx context.Context, p *Point) ([]Row, error) {
+	src, plan, opts := c.task(p)
+	if src == nil {
+		return nil, nil
+	}
+	return Measure(ctx, src, plan, opts)
 }
 
 func (g Grid) withDefaults() Grid {
@@ -102,7 +129,7 @@ func (g Grid) axes() ([]Axis, error) {
 	for _, a := range g.Algorithms {
 		algorithms = append(algorithms, string(a))
 	}
-	axes := []Axis{Names("problem", problems...), Names("method", algorithms...), Numbers("step", g.Steps...), Numbers("lambda", g.Lambdas...)}
+	axes := []Axis{Names(problemAxis, problems...), Names("method", algorithms...), Numbers("step", g.Steps...), Numbers("lambda", g.Lambdas...)}
 	_, err := countPoints(axes)
 	return axes, err
 }
@@ -133,40 +160,41 @@ type variant struct {
 	metric lsa.Metric
 }
 
-// prepare returns the grid's variants, and the settings that its axes do not show.
-func (g Grid) prepare(ctx context.Context) (map[key]variant, map[string]string, error) {
-	variants, metrics := map[key]variant{}, map[string]bool{}
-	settings := map[string]string{"runs": strconv.Itoa(g.Runs), "at": fmt.Sprint(g.At)}
-	for _, p := range g.Problems {
+// prepare makes the systems and the variants, and returns the settings that the axes do not show.
+func (c *comparison) prepare(ctx context.Context) (map[string]string, error) {
+	c.variants = map[key]variant{}
+	metrics := map[string]bool{}
+	settings := map[string]string{"runs": strconv.Itoa(c.Runs), "at": fmt.Sprint(c.At)}
+	for _, p := range c.Problems {
 		sys, err := p.System()
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		settings["fingerprint of "+p.Name] = fingerprint(sys)
+		c.systems = append(c.systems, model.Of(sys))
 		if p.Process != nil {
 			settings["discount of "+p.Name] = formatNumber(p.Process.Spec().Discount)
 		}
-		for _, method := range g.methods() {
+		for _, method := range c.methods() {
 			var v variant
 			v.model, err = p.Model(method)
-			if err == nil && g.Metric != nil {
-				v.metric, err = g.Metric(ctx, p, method)
+			if err == nil && c.Metric != nil {
+				v.metric, err = c.Metric(ctx, p, method)
 			}
 			if err != nil {
-				return nil, nil, fmt.Errorf("%s: %w", p.Name, err)
+				return nil, fmt.Errorf("%s: %w", p.Name, err)
 			}
-			variants[key{p.Name, method}], metrics[v.metric.Name] = v, true
+			c.variants[key{p.Name, method}], metrics[v.metric.Name] = v, true
 		}
 	}
 	if names := strings.Join(slices.Sorted(maps.Keys(metrics)), "; "); names != "" {
 		settings["metric"] = names
 	}
-	if g.Average != (lsa.Average{}) {
+	if c.Average != (lsa.Average{}) {
 		var first []int64
-		for _, k := range g.At {
-			first = append(first, g.Average.First(k))
+		for _, k := range c.At {
+			first = append(first, c.Average.First(k))
 		}
 		settings["averaged from"] = fmt.Sprint(first)
 	}
-	return variants, settings, nil
+	return settings, nil
 }

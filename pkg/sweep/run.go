@@ -31,7 +31,8 @@ type Options struct {
 //
 // R must be a struct of float64, int, int64, bool and string fields. The dataframe
 // has a column for each axis, and then one for each field, named in lower case or
-// by a tag such as `table:"name"`. NaN stands for a value that does not exist.
+// by a tag such as `table:"name"`. The tag "-" leaves a field out, whatever its type.
+// NaN stands for a value that does not exist.
 //
 // With a folder, points that it already holds are not measured again, and a call
 // that is not a shard also writes the rows to results.csv there.
@@ -39,31 +40,47 @@ func Run[R any](ctx context.Context, axes []Axis, measure func(context.Context, 
 	if measure == nil {
 		return dataframe.DataFrame{}, errors.New("the function to sweep is nil")
 	}
-	columns, err := columnsOf(axes, reflect.TypeFor[R]())
+	return runOn(ctx, problems{}, axes, measure, opts)
+}
+
+// runOn is Run for a sweep that knows the problems on which its results depend.
+func runOn[R any](ctx context.Context, on problems, axes []Axis, measure func(context.Context, *Point) ([]R, error), opts Options) (dataframe.DataFrame, error) {
+	kept, err := fieldsOf(reflect.TypeFor[R](), opts.Dir)
 	if err != nil {
 		return dataframe.DataFrame{}, err
 	}
-	return run(ctx, axes, columns, opts, func(ctx context.Context, p *Point) ([][]string, error) {
+	columns, err := columnsOf(axes, kept)
+	if err != nil {
+		return dataframe.DataFrame{}, err
+	}
+	return run(ctx, on, axes, columns, opts, func(ctx context.Context, p *Point) ([][]string, error) {
 		rows, err := measure(ctx, p)
 		records := make([][]string, len(rows))
 		for i, row := range rows {
 			for _, value := range p.values {
 				records[i] = append(records[i], validText(value))
 			}
-			records[i] = appendFields(records[i], reflect.ValueOf(row))
+			records[i] = appendFields(records[i], reflect.ValueOf(row), kept)
 		}
 		return records, err
 	})
 }
 
+// problems is how a sweep tells whether a folder was made on the same problems.
+type problems struct {
+	fingerprints []fingerprint
+	// changedSinceVersion1 stands in for them in a folder that has none.
+	changedSinceVersion1 func(*store) ([]string, error)
+}
+
 type recorder func(context.Context, *Point) ([][]string, error)
 
-func run(ctx context.Context, axes []Axis, columns []column, opts Options, record recorder) (dataframe.DataFrame, error) {
+func run(ctx context.Context, on problems, axes []Axis, columns []column, opts Options, record recorder) (dataframe.DataFrame, error) {
 	indices, err := opts.share(axes)
 	if err != nil {
 		return dataframe.DataFrame{}, err
 	}
-	saved, err := openStore(opts.Dir, newSettings(axes, columns, opts))
+	saved, err := openStore(opts.Dir, newSettings(axes, columns, opts, on.fingerprints), on.changedSinceVersion1)
 	if err != nil {
 		return dataframe.DataFrame{}, err
 	}

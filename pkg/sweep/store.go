@@ -1,7 +1,6 @@
 package sweep
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/lsalab/lsalab/pkg/internal/safefile"
 )
@@ -22,13 +22,16 @@ const (
 // store is a sweep's folder. With no folder it keeps nothing.
 //
 // It takes no locks, which many cluster file systems lack. Each file is replaced
-// in one rename, and processes that share settings write the same bytes. Each
-// point carries a digest of its settings, so that even two different sweeps that
-// claim an empty folder at the same instant cannot mix their rows.
+// in one rename, and processes that share settings write the same results. Each
+// point carries a digest of the stored settings, so that even two different sweeps
+// that claim an empty folder at the same instant cannot mix their rows.
 type store struct {
 	dir      string
-	settings settings
-	digest   string
+	settings settings // as asked for
+	stored   settings // as in the folder, which may be another version's or another build's
+	digest   string   // of the stored ones
+
+	changedSinceVersion1 func(*store) ([]string, error) // nil if the sweep knows no problems
 }
 
 // savedPoint is the content of a file in the points folder.
@@ -40,16 +43,15 @@ type savedPoint struct {
 }
 
 // openStore claims a new folder, or checks that an old one has these settings.
-func openStore(dir string, want settings) (*store, error) {
-	s := &store{dir: dir}
+func openStore(dir string, want settings, changedSinceVersion1 func(*store) ([]string, error)) (*store, error) {
+	s := &store{dir: dir, changedSinceVersion1: changedSinceVersion1}
 	if dir == "" {
 		return s, nil
 	}
-	data, err := json.MarshalIndent(want, "", "  ")
+	data, err := json.MarshalIndent(want, "", indent)
 	if err != nil {
 		return nil, err
 	}
-	s.digest = fmt.Sprintf("%x", sha256.Sum256(data))
 	if err := json.Unmarshal(data, &s.settings); err != nil {
 		return nil, err
 	}
@@ -67,56 +69,67 @@ func openStore(dir string, want settings) (*store, error) {
 	return s, s.checkSettings()
 }
 
+// checkSettings adopts the folder's settings if they are this sweep's, and refuses them if not.
 func (s *store) checkSettings() error {
-	path := filepath.Join(s.dir, settingsFile)
-	data, err := os.ReadFile(path)
-	if err != nil {
+	stored, digest, err := readSettings(s.dir)
+	if err != nil || digest == s.digest {
 		return err
 	}
-	var stored settings
-	err = json.Unmarshal(data, &stored)
-	switch {
-	case stored.Version > formatVersion:
-		return fmt.Errorf("%s has format version %d, and this program reads up to version %d", path, stored.Version, formatVersion)
-	case err != nil:
-		return fmt.Errorf("%s does not hold a sweep's settings: %w", path, err)
-	case stored.Version < 1:
-		return fmt.Errorf("%s does not hold a sweep's settings: it has no version", path)
+	s.stored, s.digest = stored, digest
+	differences, err := s.differences()
+	if err == nil && len(differences) > 0 {
+		err = fmt.Errorf("%s holds a sweep with other settings: %s; restore them, or choose another folder", s.dir, strings.Join(differences, "; "))
 	}
-	if differences := s.settings.differences(stored); differences != "" {
-		return fmt.Errorf("%s holds a sweep with other settings: %s; restore them, or choose another folder", s.dir, differences)
-	}
-	return nil
+	return err
 }
 
-// loadOr returns a point's records from its file. If that is missing or damaged,
-// it computes and saves them.
+// differences lists how the folder's sweep differs from the one that is asked for.
+func (s *store) differences() ([]string, error) {
+	if s.stored.Version == 1 && s.changedSinceVersion1 != nil {
+		return s.changedSinceVersion1(s)
+	}
+	if found := s.settings.differences(s.stored); len(found) > 0 {
+		return found, nil
+	}
+	return s.settings.changedProblems(s.stored), nil
+}
+
+func pointFile(index int) string { return filepath.Join(pointsFolder, fmt.Sprintf("%06d.json", index)) }
+
+// load returns a point's records, unless its file is missing or damaged.
+func (s *store) load(index int) (records [][]string, found bool, err error) {
+	data, err := os.ReadFile(filepath.Join(s.dir, pointFile(index)))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, false, err
+	}
+	var p savedPoint
+	if err := json.Unmarshal(data, &p); err != nil || !s.owns(p, index) {
+		return nil, false, nil
+	}
+	return p.Rows, true, nil
+}
+
+// loadOr returns a point's records from its file, or else computes and saves them.
 func (s *store) loadOr(index int, compute func() ([][]string, error)) ([][]string, error) {
 	if s.dir == "" {
 		return compute()
 	}
-	name := filepath.Join(pointsFolder, fmt.Sprintf("%06d.json", index))
-	data, err := os.ReadFile(filepath.Join(s.dir, name))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
+	rows, found, err := s.load(index)
+	if found || err != nil {
+		return rows, err
 	}
-	var p savedPoint
-	if err := json.Unmarshal(data, &p); err == nil && s.owns(p, index) {
-		return p.Rows, nil
-	}
-
-	rows, err := compute()
-	if err != nil {
-		return nil, err
-	}
-	data, err = json.Marshal(savedPoint{formatVersion, s.digest, index, rows})
+	rows, err = compute()
 	if err != nil {
 		return nil, err
 	}
 	if err := s.checkSettings(); err != nil {
 		return nil, err
 	}
-	return rows, s.write(name, append(data, '\n'))
+	data, err := json.Marshal(savedPoint{s.stored.Version, s.digest, index, rows})
+	if err != nil {
+		return nil, err
+	}
+	return rows, s.write(pointFile(index), append(data, '\n'))
 }
 
 func (s *store) owns(p savedPoint, index int) bool {

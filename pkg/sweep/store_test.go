@@ -88,7 +88,7 @@ func TestForeignFoldersAreLeftAlone(t *testing.T) {
 		{"results.csv", "precious", "no settings.json"},
 		{"settings.json", `{"editor": "ed"}`, "it has no version"},
 		{"settings.json", `{"version": 1, "se`, "does not hold a sweep's settings"},
-		{"settings.json", `{"version": 2, "axes": 0}`, "format version 2"},
+		{"settings.json", `{"version": 3, "axes": 0}`, "format version 3"},
 	} {
 		dir := t.TempDir()
 		write(t, dir, c.name, c.content)
