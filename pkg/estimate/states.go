@@ -178,6 +178,6 @@ func (s *states) checkRank() error {
 			involved = append(involved, name)
 		}
 	}
-	return lsa.Absent(fmt.Sprintf("the %d features are linearly dependent: they have rank %d, as far as can be resolved, on the states that the log visits, "+
+	return lsa.Absent(fmt.Sprintf("the %d features are linearly dependent, or too nearly so to resolve: they have rank %d on the states that the log visits, "+
 		"so θ is not determined; drop %d of %s", d, rank, d-rank, some(involved)))
 }

@@ -107,7 +107,7 @@ func (f fingerprint) differences(other fingerprint) []string {
 		name string
 		same bool
 	}{
-		{"possible transitions", f.Graph == other.Graph},
+		{"possible first states or transitions", f.Graph == other.Graph},
 		{"start", f.Start.matches(other.Start)},
 		{"θ₀", f.Theta0.matches(other.Theta0)},
 		{"probabilities", f.Probabilities.matches(other.Probabilities)},
