@@ -52,6 +52,21 @@ linters:
             - {pkg: github.com/lsalab/lsalab/pkg/lemma, desc: it is downstream}
             - {pkg: github.com/lsalab/lsalab/pkg/sweep, desc: it is downstream}
             - {pkg: github.com/lsalab/lsalab/pkg/figure, desc: it is downstream}
+        internal:
+          files: ["**/pkg/internal/**", "!**/pkg/internal/testproblem/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/lsalab/lsalab/pkg/internal]
+          deny:
+            - {pkg: github.com/lsalab/lsalab, desc: pkg/internal is below every other package}
+        operators:
+          files: ["**/pkg/moments/internal/{operator,power}/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/lsalab/lsalab/pkg/moments/internal/operator
+            - github.com/lsalab/lsalab/pkg/moments/internal/double
+          deny:
+            - {pkg: github.com/lsalab/lsalab/pkg/moments, desc: solves and powers serve any operator}
+            - {pkg: github.com/lsalab/lsalab/pkg/internal/model, desc: solves and powers serve any operator}
         presentation:
           files: ["**/pkg/**", "!**/pkg/{display,grade}/**", "!$test"]
           deny:

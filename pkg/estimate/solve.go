@@ -1,7 +1,6 @@
 package estimate
 
 import (
-	"cmp"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
@@ -48,12 +47,4 @@ func (e equations) cancel(b *mat.Dense) error {
 
 func finite(x []float64) bool {
 	return !floats.HasNaN(x) && !math.IsInf(floats.Norm(x, math.Inf(1)), 0)
-}
-
-// balance divides each of n rows or columns by its largest magnitude.
-func balance(n int, view func(int) mat.Vector) {
-	for i := range n {
-		v := view(i).(*mat.VecDense)
-		v.ScaleVec(1/cmp.Or(v.Norm(math.Inf(1)), 1), v)
-	}
 }

@@ -1,6 +1,7 @@
 package estimate
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -157,7 +158,10 @@ func (s *states) checkRank() error {
 	for row, i := range s.left {
 		visited.SetRow(row, s.given.Rows[s.names[i]])
 	}
-	balance(d, visited.ColView)
+	for j := range d { // A feature in small units is not a dependent one.
+		column := visited.ColView(j).(*mat.VecDense)
+		column.ScaleVec(1/cmp.Or(column.Norm(math.Inf(1)), 1), column)
+	}
 	var svd mat.SVD
 	converged := svd.Factorize(visited, mat.SVDNone)
 	if converged && svd.Rank(rankTolerance) == d {

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/lsalab/lsalab/pkg/bounds"
+	"github.com/lsalab/lsalab/pkg/internal/absent"
 	"github.com/lsalab/lsalab/pkg/lsa"
 	"github.com/lsalab/lsalab/pkg/moments"
 )
@@ -76,7 +77,7 @@ func (p *problem) steadyEnergy(eps float64) (float64, error) {
 	n := p.Dim + 1
 	size := n * n
 	if len(p.Laws)*size > maxUnknowns {
-		return 0, absentf("%d states in dimension %d are past the size limit of this breakdown", len(p.Laws), p.Dim)
+		return 0, absent.Because("%d states in dimension %d are past the size limit of this breakdown", len(p.Laws), p.Dim)
 	}
 	total, unit := len(p.Laws)*size, cmp.Or(p.c.BMax, 1)
 	balance, energy := mat.NewDense(total, total, nil), mat.NewVecDense(total, nil)

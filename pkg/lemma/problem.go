@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/lsalab/lsalab/pkg/bounds"
+	"github.com/lsalab/lsalab/pkg/internal/absent"
 	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/internal/remark2"
 	"github.com/lsalab/lsalab/pkg/lsa"
@@ -89,7 +90,7 @@ func (p *problem) checkSize(tau int64) error {
 		transitions += len(law.Outcome)
 	}
 	if visits := float64(transitions) * float64(tau); visits > maxVisits || visits*math.Pow(float64(2*p.Dim+1), 3) > maxWork {
-		return absentf("%d transitions in dimension %d, over %d steps, are past the size limit of the lemmas", transitions, p.Dim, tau)
+		return absent.Because("%d transitions in dimension %d, over %d steps, are past the size limit of the lemmas", transitions, p.Dim, tau)
 	}
 	return nil
 }
@@ -107,7 +108,7 @@ func (p *problem) window(schedule lsa.Schedule, k int64) ([]float64, error) {
 		return nil, err
 	}
 	if k < tau {
-		return nil, absentf("k = %d is below the mixing time, %d", k, tau)
+		return nil, absent.Because("k = %d is below the mixing time, %d", k, tau)
 	}
 	steps := make([]float64, tau+1)
 	for i := range steps {
@@ -117,11 +118,11 @@ func (p *problem) window(schedule lsa.Schedule, k int64) ([]float64, error) {
 		}
 		steps[i] = remark2.Step(schedule.At(j), p.c.Scale)
 		if i > 0 && steps[i] > steps[i-1]*(1+1e-13) {
-			return nil, absentf("the steps must not grow, and they do at k = %d", j)
+			return nil, absent.Because("the steps must not grow, and they do at k = %d", j)
 		}
 	}
 	if size := steps[0] * float64(tau); size > 0.25 {
-		return nil, absentf("the step is too large: with τ = %d, ετ is %s, and must be at most 1/4", tau, remark2.Format(size))
+		return nil, absent.Because("the step is too large: with τ = %d, ετ is %s, and must be at most 1/4", tau, remark2.Format(size))
 	}
 	return steps, nil
 }
@@ -143,5 +144,3 @@ func (p *problem) direction(g []float64, x int32, theta []float64) {
 		g[i] = floats.Dot(row[:p.Dim], theta) + row[p.Dim]
 	}
 }
-
-func absentf(format string, args ...any) lsa.Absent { return lsa.Absent(fmt.Sprintf(format, args...)) }

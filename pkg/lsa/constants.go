@@ -174,7 +174,7 @@ func (c *measured) measureMean(mean model.Mean) error {
 		c.Contraction = min(0, c.Contraction)
 		c.NotHurwitz = absent.Because("Ā has the eigenvalue %s, whose real part is not negative", linalg.Format(rightmost))
 		if real(rightmost) < 0 {
-			c.NotHurwitz += " beyond rounding"
+			c.NotHurwitz = model.ErrNearAxis
 		}
 		return nil
 	}

@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/lsalab/lsalab/pkg/internal/absent"
-	"github.com/lsalab/lsalab/pkg/internal/chain"
 	"github.com/lsalab/lsalab/pkg/internal/linalg"
 	"github.com/lsalab/lsalab/pkg/internal/mixing"
 	"github.com/lsalab/lsalab/pkg/internal/model"
@@ -40,7 +39,7 @@ func (c *measured) newProfile(ctx context.Context) (*mixing.Profile, error) {
 	if err != nil {
 		return nil, err
 	}
-	problem := mixing.Problem{P: (*chain.Chain)(m.Chain()).Matrix(), Stationary: law}
+	problem := mixing.Problem{P: m.Chain().Matrix(), Stationary: law}
 	g := &gauge{scale: c.Scale, entered: make([]bool, len(law))}
 	for _, i := range m.Next {
 		g.entered[i] = true

@@ -42,7 +42,8 @@ func (m Metric) For(ctx context.Context, src Source) (Metric, error) {
 	m.Name = m.String()
 	if m.Target == nil {
 		var err error
-		if m.Target, err = src.FixedPoint(ctx); err != nil {
+		m.Target, err = src.FixedPoint(ctx)
+		if err != nil {
 			return m, err
 		}
 	}

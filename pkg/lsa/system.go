@@ -112,7 +112,7 @@ func (s *System) Chain() *markov.Chain {
 	if err != nil {
 		return nil
 	}
-	return m.Chain()
+	return (*markov.Chain)(m.Chain())
 }
 
 // Outcomes yields the update of each value that X_k can take: a state of a [Spec],

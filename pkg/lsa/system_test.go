@@ -51,7 +51,8 @@ func TestUpdatesAverageToTheMean(t *testing.T) {
 			a, b := u.Matrices()
 			sumA.Add(sumA, a)
 			floats.AddScaled(sumB, 1.0/steps, b)
-			if k++; k == steps {
+			k++
+			if k == steps {
 				break
 			}
 		}

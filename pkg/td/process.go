@@ -123,7 +123,7 @@ func (p *Process) Features() *mat.Dense {
 
 // Chain returns the chain of the states, with a restart after each terminal
 // transition. Under independent sampling it has one state.
-func (p *Process) Chain() *markov.Chain { return p.graph.Chain() }
+func (p *Process) Chain() *markov.Chain { return (*markov.Chain)(p.graph.Chain()) }
 
 // Stationary returns the long-run share of the updates that each state gets.
 func (p *Process) Stationary(ctx context.Context) ([]float64, error) {

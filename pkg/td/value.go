@@ -8,22 +8,22 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/lsalab/lsalab/pkg/internal/chain"
 	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/lsa"
-	"github.com/lsalab/lsalab/pkg/markov"
 )
 
 // rankTolerance is the share of the largest singular value below which one counts as 0.
 const rankTolerance = 1e-12
 
 // bellman returns the target policy's discounted transitions αΓ and mean rewards c̄.
-func (p *Process) bellman() ([]markov.Edge, []float64) {
-	var edges []markov.Edge
+func (p *Process) bellman() ([]chain.Edge, []float64) {
+	var edges []chain.Edge
 	rewards := make([]float64, len(p.features))
 	for r, t := range p.spec.Transitions {
 		rewards[t.From] += p.target[r] * t.Reward
 		if !t.Terminal {
-			edges = append(edges, markov.Edge{From: t.From, To: t.To, Probability: p.spec.Discount * p.target[r]})
+			edges = append(edges, chain.Edge{From: t.From, To: t.To, Probability: p.spec.Discount * p.target[r]})
 		}
 	}
 	return edges, rewards

@@ -106,7 +106,7 @@ func TestLyapunovAtEveryScale(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, scale := range []float64{1e-305, 1e-295, 1e-150, 1e150, 1e300} {
+		for _, scale := range []float64{1e-305, 1e-295, 1e-150, 1e150, 1e300, 1e307} {
 			var scaled mat.Dense
 			scaled.Scale(scale, a)
 			got, err := Lyapunov(&scaled)

@@ -62,8 +62,11 @@ func NewLU(a, magnitude mat.Matrix) *LU {
 // Condition estimates the condition number of the scaled matrix.
 func (lu *LU) Condition() float64 { return lu.factors.Cond() }
 
+// Amplification estimates the norm of the scaled matrix's inverse.
+func (lu *LU) Amplification() float64 { return lu.Condition() / lu.norm }
+
 // Singular tells whether errors of the size of the magnitude's rounding could make A singular.
-func (lu *LU) Singular() bool { return !(lu.Condition()/lu.norm <= MaxCondition) }
+func (lu *LU) Singular() bool { return !(lu.Amplification() <= MaxCondition) }
 
 // Solve replaces B by A⁻¹B, or by NaN if a pivot is 0.
 func (lu *LU) Solve(b *mat.Dense) {

@@ -110,7 +110,7 @@ func (s *LyapunovSolver) substitute(x []float64) {
 // rows of x, u and v are stride apart, and those of c are 2 apart.
 func solveBlocks(x, u, v []float64, rows, columns, stride int, c [4]float64) {
 	if rows == 1 && columns == 1 {
-		x[0] = c[0] / (u[0] + v[0])
+		x[0] = c[0] / 2 / (u[0]/2 + v[0]/2) // The sum of the halves cannot overflow.
 		return
 	}
 	// Dlasy2 replaces a pivot below about 1e-292, so it gets blocks of size 1. It returns the

@@ -7,18 +7,17 @@ import (
 
 	"github.com/lsalab/lsalab/pkg/internal/absent"
 	"github.com/lsalab/lsalab/pkg/internal/chain"
-	"github.com/lsalab/lsalab/pkg/markov"
 )
 
 // Chain returns the chain of the nodes.
-func (s *System) Chain() *markov.Chain {
+func (s *System) Chain() *chain.Chain {
 	if s.parent != nil {
 		return s.parent.Chain()
 	}
 	c, _ := s.chain.Get(context.Background(), func(context.Context) (*chain.Chain, error) {
 		return NewChain(s.Laws, func(outcome int32) int { return int(s.Next[outcome]) }), nil
 	})
-	return (*markov.Chain)(c)
+	return c
 }
 
 // NewChain returns the chain of nodes that have the given laws, where each outcome leads to a next node.
@@ -39,7 +38,7 @@ func NewChain(laws []Law, next func(outcome int32) int) *chain.Chain {
 // Stationary returns the stationary law of the nodes, or a reason if there are several.
 func (s *System) Stationary(ctx context.Context) ([]float64, error) {
 	law, err := s.Chain().Stationary(ctx)
-	if errors.Is(err, markov.ErrSeveralClasses) {
+	if errors.Is(err, chain.ErrSeveralClasses) {
 		return nil, absent.Because("the chain has %d closed classes, so its long-run behaviour depends on the start",
 			len(s.Chain().ClosedClasses()))
 	}

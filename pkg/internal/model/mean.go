@@ -8,12 +8,18 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/lsalab/lsalab/pkg/internal/absent"
+	"github.com/lsalab/lsalab/pkg/internal/chain"
 	"github.com/lsalab/lsalab/pkg/internal/linalg"
-	"github.com/lsalab/lsalab/pkg/markov"
 )
 
-// ErrSingular is the reason why a chain with one closed class can lack θ*.
-const ErrSingular = absent.Absent("Ā is singular, so there is no unique θ*")
+const (
+	// ErrSingular is the reason why a chain with one closed class can lack θ*.
+	ErrSingular = absent.Absent("Ā is singular, so there is no unique θ*")
+	// ErrNearAxis is the reason why it may not be known whether Ā is Hurwitz, or where θ* is.
+	ErrNearAxis = absent.Absent("Ā has an eigenvalue too near the imaginary axis for float64 to resolve")
+	// certainlySingular is an amplification at which a single rounding error decides.
+	certainlySingular = 1e15
+)
 
 // Mean is the stationary mean of the updates, with the trace if there is one.
 // Callers must not change it.
@@ -76,13 +82,13 @@ func absolute(x []float64) {
 //
 // summed over the nodes i and their outcomes x that lead to j.
 func (s *System) addTraces(ctx context.Context, m Mean, nodes []float64) error {
-	var entries []markov.Edge
+	var entries []chain.Edge
 	fresh := mat.NewDense(len(s.Laws), s.Dim, nil)
 	for i, law := range s.Laws {
 		for k, x := range law.Outcome {
 			j, carry := int(s.Next[x]), law.Probability[k]*s.TD.Carry(int(x))
 			if nodes[i] > 0 {
-				entries = append(entries, markov.Edge{From: j, To: i, Probability: carry})
+				entries = append(entries, chain.Edge{From: j, To: i, Probability: carry})
 				s.TD.Features[s.TD.Transitions[x].From].AddTo(fresh.RawRowView(j), carry*nodes[i])
 			}
 		}
@@ -116,6 +122,11 @@ func (s *System) FixedPoint(ctx context.Context) ([]float64, error) {
 func (m Mean) solve() ([]float64, error) {
 	lu := linalg.NewLU(m.A, m.Magnitude)
 	if lu.Singular() {
+		if lu.Amplification() < certainlySingular {
+			if proof, _, _ := linalg.Hurwitz(m.A, m.Magnitude); proof != nil {
+				return nil, ErrNearAxis
+			}
+		}
 		return nil, ErrSingular
 	}
 	theta := floats.ScaleTo(make([]float64, len(m.B)), -1, m.B)

@@ -7,9 +7,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/lsalab/lsalab/pkg/internal/absent"
+	"github.com/lsalab/lsalab/pkg/internal/chain"
 	"github.com/lsalab/lsalab/pkg/internal/linalg"
 	"github.com/lsalab/lsalab/pkg/internal/progress"
-	"github.com/lsalab/lsalab/pkg/markov"
 )
 
 const (
@@ -26,7 +26,7 @@ const (
 
 // Resolvent returns B + MB + M²B + … = (I − M)⁻¹B, where M is the nonnegative matrix
 // with the given entries, repeats added up. The error is a reason if that diverges.
-func Resolvent(ctx context.Context, entries []markov.Edge, b *mat.Dense) (*mat.Dense, error) {
+func Resolvent(ctx context.Context, entries []chain.Edge, b *mat.Dense) (*mat.Dense, error) {
 	n, _ := b.Dims()
 	if n > denseStates {
 		return sumSeries(ctx, entries, b)
@@ -45,7 +45,7 @@ func Resolvent(ctx context.Context, entries []markov.Edge, b *mat.Dense) (*mat.D
 }
 
 // sumSeries adds terms until the powers of M have fallen below rounding.
-func sumSeries(ctx context.Context, entries []markov.Edge, b *mat.Dense) (*mat.Dense, error) {
+func sumSeries(ctx context.Context, entries []chain.Edge, b *mat.Dense) (*mat.Dense, error) {
 	n, d := b.Dims()
 	sum := mat.DenseCopyOf(b)
 	term, next := mat.DenseCopyOf(b), mat.NewDense(n, d, nil)
