@@ -33,7 +33,8 @@ func Compare(ctx context.Context, src lsa.Source, plan lsa.Plan, opts simulate.O
 		if err != nil {
 			return nil, err
 		}
-		if bound, err = boundCurve(c, plan); err != nil {
+		bound, err = boundCurve(c, plan)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -3,6 +3,7 @@ package analysis
 import (
 	"encoding/json"
 
+	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
@@ -17,9 +18,9 @@ type reportJSON struct {
 	At          []int64   `json:"at"`
 	ThetaStar   []float64 `json:"theta_star"`
 	Assumptions struct {
-		Mixing  bool `json:"mixing"`
-		Bounded bool `json:"bounded"`
-		Hurwitz bool `json:"hurwitz"`
+		Mixing  bool  `json:"mixing"`
+		Bounded bool  `json:"bounded"`
+		Hurwitz *bool `json:"hurwitz"`
 	} `json:"assumptions"`
 	Constants struct {
 		Scale       Value `json:"scale"`
@@ -54,7 +55,10 @@ func (r *Report) MarshalJSON() ([]byte, error) {
 		At: append([]int64{}, r.Plan.At...), ThetaStar: r.FixedPoint, Notes: append([]string{}, r.Notes...),
 	}
 	c, a, k := r.Constants, &j.Assumptions, &j.Constants
-	a.Mixing, a.Bounded, a.Hurwitz = c.NotMixing == "", c.NotBounded == "", c.NotHurwitz == ""
+	a.Mixing, a.Bounded = c.NotMixing == "", c.NotBounded == ""
+	if c.NotHurwitz != model.ErrNearAxis {
+		a.Hurwitz = new(c.NotHurwitz == "")
+	}
 	k.Scale, k.AMax, k.BMax = Value{Value: c.Scale}, Value{Value: c.AMax}, Value{Value: c.BMax}
 	k.GammaMin, k.GammaMax, k.Tau, k.UpperBounds = Value{Value: c.GammaMin}, Value{Value: c.GammaMax}, r.Tau, c.UpperBounds
 

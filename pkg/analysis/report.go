@@ -32,7 +32,7 @@ type Report struct {
 
 	states, dim  int // states is 0 for a user's own model
 	noFixedPoint lsa.Absent
-	undecided    bool  // whether Theorem 7 applies turns on a τ that cannot be resolved
+	undecided    bool  // whether Theorem 7 applies turns on a τ or an eigenvalue that cannot be resolved
 	finite       bool  // the exact engine takes the problem
 	stable       *bool // in mean square; nil if that is not known
 }
@@ -94,6 +94,8 @@ func (r *Report) addBound() (err error) {
 		if reason := r.objection(&f, int64(r.Tau.Value)); reason != "" {
 			r.SteadyBound = absent(reason)
 		}
+	case r.SteadyBound.Absent == model.ErrNearAxis:
+		r.undecided = true
 	case r.Tau.Absent != "" && assumptionsHold(c):
 		// τ is not known. What the theorem refuses at τ = 1, it refuses at any τ.
 		reason := r.objection(&f, 1)

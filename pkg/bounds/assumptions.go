@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/internal/remark2"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
@@ -24,6 +25,9 @@ type Verdict struct {
 func (v Verdict) String() string {
 	if v.Holds {
 		return v.Name + " holds: " + v.Reason
+	}
+	if v.Reason == model.ErrNearAxis.Error() {
+		return v.Name + " cannot be checked: " + v.Reason
 	}
 	return v.Name + " fails: " + v.Reason
 }

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/lsalab/lsalab/pkg/internal/absent"
 	"github.com/lsalab/lsalab/pkg/internal/linalg"
 	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/lsa"
@@ -36,7 +37,7 @@ func BhandariIndependent(ctx context.Context, src lsa.Source, plan lsa.Plan) (ls
 		case len(t.Laws) > 1:
 			return nil, lsa.Absent("the bound is for independent samples, and these follow a trajectory")
 		case step > t.rate/8:
-			return nil, absentf("the step is too large: it must be at most ω(1 − α)/8 = %.4g", t.rate/8)
+			return nil, absent.Because("the step is too large: it must be at most ω(1 − α)/8 = %.4g", t.rate/8)
 		}
 		return func(k int64) (float64, error) {
 			return math.Exp(-step*t.rate*float64(k))*t.initial + 2*step*t.variance/t.rate, nil
@@ -66,13 +67,13 @@ func BhandariProjected(ctx context.Context, src lsa.Source, plan lsa.Plan) (lsa.
 		case !t.stationary:
 			return nil, lsa.Absent("the bound is for a chain that starts from its stationary law")
 		case reach > plan.Radius:
-			return nil, absentf("the ball must hold θ₀ and θ*, which takes a radius of %.4g", reach)
+			return nil, absent.Because("the ball must hold θ₀ and θ*, which takes a radius of %.4g", reach)
 		case 2*step*t.rate >= 1:
-			return nil, absentf("the step is too large: it must be below 1/(2ω(1 − α)) = %.4g", 0.5/t.rate)
+			return nil, absent.Because("the step is too large: it must be below 1/(2ω(1 − α)) = %.4g", 0.5/t.rate)
 		}
 		tau, err := t.Chain().MixingTime(ctx, step)
 		if err != nil && ctx.Err() == nil {
-			err = absentf("the total-variation mixing time is not known: %v", err)
+			err = absent.Because("the total-variation mixing time is not known: %v", err)
 		}
 		g := t.reward + 2*plan.Radius
 		return func(k int64) (float64, error) {
@@ -159,7 +160,7 @@ func checkOnPolicy(m *model.System) error {
 	}
 	for _, phi := range m.TD.Features {
 		if phi.Norm() > 1+rounding {
-			return absentf("the bound needs features of norm at most 1, and one has norm %.4g", phi.Norm())
+			return absent.Because("the bound needs features of norm at most 1, and one has norm %.4g", phi.Norm())
 		}
 	}
 	return nil

@@ -3,6 +3,7 @@ package bounds
 import (
 	"cmp"
 
+	"github.com/lsalab/lsalab/pkg/internal/absent"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
@@ -43,7 +44,7 @@ func (s *blocks) next() (block, error) {
 	b.high, b.low = s.at(b.first), s.at(last)
 	var err error
 	if grows(b.high, b.low) || grows(s.at(max(0, b.first-1)), b.high) {
-		err = absentf("the steps must not grow, and they do by k = %d", last)
+		err = absent.Because("the steps must not grow, and they do by k = %d", last)
 	} else if s.tau == 0 || last > s.tauUntil {
 		err = s.findTau(last)
 	}

@@ -1,9 +1,9 @@
 package bounds
 
 import (
-	"fmt"
 	"math"
 
+	"github.com/lsalab/lsalab/pkg/internal/absent"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
@@ -77,7 +77,7 @@ const notConstant lsa.Absent = "the bound is for a constant step; Theorem 11 cov
 func after(tau int64, value func(elapsed float64) float64) formula {
 	return func(k int64) (float64, error) {
 		if k < tau {
-			return 0, absentf("the bound starts at the mixing time, k = %d", tau)
+			return 0, absent.Because("the bound starts at the mixing time, k = %d", tau)
 		}
 		return value(float64(k - tau)), nil
 	}
@@ -92,5 +92,3 @@ func finite(x float64) (float64, error) {
 	}
 	return x, nil
 }
-
-func absentf(format string, args ...any) lsa.Absent { return lsa.Absent(fmt.Sprintf(format, args...)) }

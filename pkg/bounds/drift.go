@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/lsalab/lsalab/pkg/internal/absent"
 	"github.com/lsalab/lsalab/pkg/internal/remark2"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
@@ -60,7 +61,7 @@ func newDrift(c lsa.Constants, opts Options) (drift, error) {
 	if opts.NegativeDefinite {
 		switch mu := c.Contraction; {
 		case mu <= 0:
-			return drift{}, absentf("Ā is not negative definite: its symmetric part has the eigenvalue %.3g", math.Abs(mu))
+			return drift{}, absent.Because("Ā is not negative definite: its symmetric part has the eigenvalue %.3g", math.Abs(mu))
 		case mu <= 1+rounding:
 			d.gammaMin, d.gammaMax, d.margin, d.rate = 1, 1, 0.1*mu, 1.8*mu
 		default:
@@ -90,7 +91,7 @@ func (d drift) load(step float64, tau int64) float64 {
 func (d drift) admit(step float64) (int64, error) {
 	tau, err := mixingTime(d.c, step)
 	if err == nil && d.load(step, tau) > d.margin {
-		err = absentf("the step is too large: with τ = %d, κ₁ετ + εγ is %s, and must be at most %.4g", tau, remark2.Format(d.load(step, tau)), d.margin)
+		err = absent.Because("the step is too large: with τ = %d, κ₁ετ + εγ is %s, and must be at most %.4g", tau, remark2.Format(d.load(step, tau)), d.margin)
 	}
 	return tau, err
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/lsalab/lsalab/pkg/internal/absent"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
@@ -28,7 +29,7 @@ func Samples(c lsa.Constants, target float64, opts Options) (samples int64, step
 		return float64(tau) + math.Ceil(max(0, elapsed))
 	})
 	if err == nil && step == 0 {
-		err = absentf("no step with a known mixing time brings the bound down to %g within %g updates", target, maxTime)
+		err = absent.Because("no step with a known mixing time brings the bound down to %g within %g updates", target, maxTime)
 	}
 	if err != nil {
 		return 0, 0, err
@@ -55,7 +56,7 @@ func BestStep(c lsa.Constants, budget int64, opts Options) (step, bound float64,
 		return d.transient(high, float64(budget-tau)) + d.steady(low, tau)
 	})
 	if err == nil && step == 0 {
-		err = absentf("in %d updates no admissible step takes the bound below its starting value, %.4g", budget, d.start())
+		err = absent.Because("in %d updates no admissible step takes the bound below its starting value, %.4g", budget, d.start())
 	}
 	if err != nil {
 		return 0, 0, err

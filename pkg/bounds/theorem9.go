@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mathext"
 
+	"github.com/lsalab/lsalab/pkg/internal/absent"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
@@ -23,7 +24,7 @@ func Theorem9(c lsa.Constants, plan lsa.Plan, order int) (lsa.Curve, error) {
 			return nil, err
 		}
 		if most := maxOrder(c, step, tau); order > most {
-			return nil, absentf("the step is too large for order %d: 128nετγ² ≤ γ_min admits orders up to %d", order, most)
+			return nil, absent.Because("the step is too large for order %d: 128nετγ² ≤ γ_min admits orders up to %d", order, most)
 		}
 		eps, size := scaled(c, step), c.GammaMax*max(c.BMax, 1)
 		steady := 256 * size * size * n * eps * float64(tau) / c.GammaMin
@@ -73,13 +74,13 @@ func FalsePrintedTheorem9(c lsa.Constants, plan lsa.Plan, order int, factor, wai
 		}
 		eps, t := scaled(c, step), float64(tau)
 		if most := (1/c.GammaMin + c.BMax) / (4 * math.Sqrt(c.GammaMin) * eps * t); n > most {
-			return nil, absentf("the printed range admits orders up to %.0f", 2*math.Floor(most))
+			return nil, absent.Because("the printed range admits orders up to %.0f", 2*math.Floor(most))
 		}
 		harmonic := mathext.Digamma(n+1) - mathext.Digamma(1)
 		from := n*t - wait/eps*math.Log(eps)*harmonic
 		return func(k int64) (float64, error) {
 			if float64(k) < from {
-				return 0, absentf("(13) starts at k = %.0f", math.Ceil(from))
+				return 0, absent.Because("(13) starts at k = %.0f", math.Ceil(from))
 			}
 			return Gaussian(factor*t*eps, order)
 		}, nil
