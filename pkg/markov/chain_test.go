@@ -80,7 +80,8 @@ func TestWalkFollowsTheRows(t *testing.T) {
 			moves[last][state]++
 			visits[last]++
 		}
-		if last = state; visits[0] == 20000 {
+		last = state
+		if visits[0] == 20000 {
 			break
 		}
 	}

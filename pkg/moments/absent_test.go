@@ -81,7 +81,8 @@ func TestLongWorkStopsWhenCancelled(t *testing.T) {
 	} {
 		ctx, cancel := context.WithCancel(t.Context())
 		_, err := MSE(lsa.WithProgress(ctx, func(string, int64, int64) { cancel() }), sys, plan)
-		if cancel(); !errors.Is(err, context.Canceled) {
+		cancel()
+		if !errors.Is(err, context.Canceled) {
 			t.Errorf("step %v: got %v", plan.Step, err)
 		}
 	}

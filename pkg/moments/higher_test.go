@@ -116,7 +116,8 @@ func fourthMoments(spec lsa.Spec, step float64, levels int) []float64 {
 	for row := range 10 {
 		for column := range 10 {
 			to, p, from, q := row/5, row%5, column/5, column%5
-			if m[row][column] = number(0); q <= p {
+			m[row][column] = number(0)
+			if q <= p {
 				a, b := times(number(step), number(spec.A[to][0][0])), times(number(step), number(spec.B[to][0]))
 				weight := number(spec.Transition[from][to] * float64(combin.Binomial(p, q)))
 				m[row][column] = times(weight, times(power(a.Add(a, number(1)), q), power(b, p-q)))
@@ -175,7 +176,8 @@ func TestTheorem9IsNeverBelowTheExactMoment(t *testing.T) {
 		order, step := 2+2*(seed%4), 0.01
 		for most := 0; most < order; {
 			step /= 1.3
-			if most, err = bounds.MaxOrder(c, step); err != nil {
+			most, err = bounds.MaxOrder(c, step)
+			if err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -162,7 +162,7 @@ func TestAppendixEClosedForm(t *testing.T) {
 			want := -math.Expm1(float64(point.K)*math.Log1p(-step+2.5*step*step)) * step / (1 - 2.5*step)
 			if !math.IsInf(want, 0) {
 				agree(t, fmt.Sprint("step ", step, ", k = ", point.K), point.Value, want, 1e-10)
-			} else if point.Absent != lsa.Absent(power.ErrOverflow) || !math.IsNaN(point.Value) {
+			} else if point.Absent != power.ErrOverflow || !math.IsNaN(point.Value) {
 				t.Errorf("step %v: an overflow gives %+v", step, point)
 			}
 		}

@@ -145,7 +145,8 @@ func TestAsymptoticsAreTheLeadingTerms(t *testing.T) {
 		}
 		a, limit := succeed(Asymptotic(t.Context(), p.sys)), succeed(Steady(t.Context(), p.sys, step, lsa.Metric{}))
 		agree(t, p.name+", covariance", step*mat.Trace(a.Covariance), limit.MSE, 1e-4)
-		if floats.Scale(step, a.Bias); floats.Distance(a.Bias, limit.Bias, 2) > 1e-4*floats.Norm(a.Bias, 2)+1e-6*step {
+		floats.Scale(step, a.Bias)
+		if floats.Distance(a.Bias, limit.Bias, 2) > 1e-4*floats.Norm(a.Bias, 2)+1e-6*step {
 			t.Errorf("%s: first-order bias %v, want %v", p.name, a.Bias, limit.Bias)
 		}
 		plan := lsa.Plan{Step: lsa.Constant(step), At: []int64{2 * count}, Average: lsa.Tail(0.5)}

@@ -91,7 +91,8 @@ func TestMomentFiniteAgreesWithTheCurve(t *testing.T) {
 			for step := 0.05; step < 10 && (order == 4 || name != "general"); step *= 1.7 {
 				late := momentsAt(t, sys, lsa.Plan{Step: lsa.Constant(step), At: []int64{1e7}}, order)[0]
 				finite, err := moments.MomentFinite(t.Context(), sys, step, order)
-				if seen[finite]++; err != nil || finite == math.IsNaN(late) {
+				seen[finite]++
+				if err != nil || finite == math.IsNaN(late) {
 					t.Errorf("%s, step %v, order %d: got %v, %v, and the curve ends at %v", name, step, order, finite, err, late)
 				}
 			}
