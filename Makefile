@@ -1,29 +1,17 @@
 # A target that needs Go, Jupyter or a linter depends on `setup` and starts its
 # commands with $(RUN). A comment after ## appears in `make help`.
-RUN := .tools/in-env
+RUN := tools/in-env
 
-# No Go pattern matches a folder whose name starts with a dot.
-PACKAGES = ./... $(sort $(dir $(shell find ./.tools -name '*.go')))
-PYTHON = $(shell find .tools -name '*.py' ! -path '*/tests/*')
+PYTHON = $(shell find tools -name '*.py' ! -path '*/tests/*')
 
 .DEFAULT_GOAL := help
-.PHONY: help setup reproduce refresh book lab kernel test lint test-go
+.PHONY: help setup lab kernel test lint test-go
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-18s%s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
 setup: ## Install Go, Jupyter and the kernel in .env (other targets do this for you)
-	@.tools/setup
-
-reproduce: setup ## Execute every notebook and build the book in .build/book
-	$(RUN) python .tools/notebooks.py --out .build/executed
-	$(RUN) python .tools/book.py .build/executed
-
-refresh: setup ## Rewrite the stored outputs of every notebook, or of NOTEBOOK=path
-	$(RUN) python .tools/notebooks.py $(if $(NOTEBOOK),"$(NOTEBOOK)")
-
-book: setup ## Build the book from the stored outputs, executing nothing
-	$(RUN) python .tools/book.py notebooks
+	@tools/setup/install
 
 lab: setup ## Open JupyterLab on the notebooks, or on DIR=folder
 	$(RUN) jupyter lab $(if $(filter 0,$(shell id -u)),--allow-root) $(LAB_FLAGS) \
@@ -35,13 +23,13 @@ kernel: setup ## Offer the kernel to your own Jupyter or editor
 test: lint test-go reproduce ## Run the linters, the Go tests and the notebooks
 
 lint: setup ## Run the Go and Python linters
-	$(RUN) golangci-lint run $(PACKAGES)
+	$(RUN) golangci-lint run ./...
 	$(RUN) ruff check
 	$(RUN) ruff format --check
-	$(RUN) python -m mypy --config-file .tools/mypy.ini $(PYTHON)
+	$(RUN) python -m mypy --config-file tools/mypy.ini $(PYTHON)
 
 test-go: setup
-	$(RUN) go test $(PACKAGES)
+	$(RUN) go test ./...
 
-# These files add their own targets, and may add prerequisites to `test`.
-include $(sort $(wildcard .tools/*.mk))
+# Each job in tools/ adds its own targets, and may add prerequisites to `test` and `lint`.
+include $(sort $(wildcard tools/*/*.mk))

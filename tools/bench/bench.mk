@@ -1,19 +1,7 @@
-KERNELS := pkg/simulate/internal/kernel
+BENCH_ENV := .build/bench-env
 
-.PHONY: bench kernels lint-kernels
+.PHONY: bench
 
 bench: setup ## Measure speed against Numba and NumPy (a few minutes; see docs/performance.md)
-	@.tools/bench/setup >&2
-	@$(RUN) .build/bench-env/bin/python .tools/bench/compare.py $(BENCH_FLAGS)
-
-kernels: setup ## Regenerate the vector kernels
-	$(RUN) go generate ./$(KERNELS)
-
-# The generator is a module of its own, which ./... does not reach.
-lint: lint-kernels
-lint-kernels: setup
-	cd $(KERNELS)/gen && "$(CURDIR)/$(RUN)" golangci-lint run
-	mkdir -p .build/kernels
-	$(RUN) go run -C $(KERNELS)/gen . "$(CURDIR)/.build/kernels"
-	for file in loops_amd64.s loops_amd64.go; do cmp $(KERNELS)/$$file .build/kernels/$$file || exit; done
-	GOARCH=arm64 $(RUN) go vet ./$(KERNELS)
+	@tools/setup/conda-env tools/bench/environment.yml "$(CURDIR)/$(BENCH_ENV)" "NumPy and Numba"
+	@$(RUN) $(BENCH_ENV)/bin/python tools/bench/compare.py $(BENCH_FLAGS)

@@ -145,7 +145,7 @@ def main() -> None:
         parser.error("--rounds must be positive")
     chosen = [w for w in workloads() if re.search(args.only, w.name)]
 
-    go("build", "-o", f"{BUILD}/timer", "./.tools/bench/timer")
+    go("build", "-o", f"{BUILD}/timer", "./tools/bench/timer")
     best = subprocess.check_output([BUILD / "timer", "-loops"], text=True).strip()
     loops = dict(list(LOOPS.items())[list(LOOPS).index(best) :])
     print(

@@ -69,7 +69,7 @@ def stage_reference() -> list[Path]:
 def stage(executed: Path) -> None:
     """Gather all that the book is built from."""
     shutil.rmtree(SOURCE, ignore_errors=True)
-    shutil.copytree(ROOT / ".tools/book", SOURCE)
+    shutil.copytree(Path(__file__).parent / "site", SOURCE)
     shutil.copytree(ROOT / "docs/img", SOURCE / "docs/img")
     parts = {
         "The paper": [p for p in chapters(NOTEBOOKS) if p.parent == NOTEBOOKS],

@@ -1,6 +1,6 @@
 # Teaching with nbgrader: see docs/teaching.md.
 COURSE ?= course
-COURSE_PYTHON := $(RUN) env PYTHONPATH=.tools python
+COURSE_PYTHON := $(RUN) env PYTHONPATH=tools python
 COURSE_TOOL = $(COURSE_PYTHON) -m course --course "$(COURSE)" --assignment "$(ASSIGNMENT)" \
 	$(if $(SOURCES),--sources "$(SOURCES)")
 
@@ -26,6 +26,6 @@ try-assignment: setup ## Run the solution of ASSIGNMENT=name against its tests
 	@$(COURSE_TOOL) try
 
 test-assignments: setup ## Test the assignments, from source to exported grades
-	$(COURSE_PYTHON) -m unittest discover --verbose --start-directory .tools/course --top-level-directory .tools
+	$(COURSE_PYTHON) -m unittest discover --verbose --start-directory tools/course --top-level-directory tools
 
 test: test-assignments

@@ -14,10 +14,9 @@ FILES = [
     "environment.yml",
     "go.mod",
     "go.sum",
-    ".tools/in-env",
-    ".tools/kernelspec.py",
-    ".tools/setup",
-    *(f".tools/course/{name}.py" for name in ("__init__", "answers", "execution", "selfcheck")),
+    "tools/in-env",
+    *(f"tools/setup/{name}" for name in ("conda-env", "install", "kernelspec.py")),
+    *(f"tools/course/{name}.py" for name in ("__init__", "answers", "execution", "selfcheck")),
 ]
 TEST_FOLDERS = {"testdata", "testproblem"}
 

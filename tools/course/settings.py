@@ -78,7 +78,7 @@ class Course:
         self.root.mkdir(parents=True, exist_ok=True)
         (self.root / "nbgrader_config.py").write_text(
             CONFIG_FILE.format(
-                tools=str(ROOT / ".tools"), timeout=self.timeout, sandbox=self.sandbox
+                tools=str(ROOT / "tools"), timeout=self.timeout, sandbox=self.sandbox
             )
         )
 

@@ -1,4 +1,4 @@
-RUN := .tools/in-env
+RUN := tools/in-env
 
 .PHONY: lab check setup
 
@@ -6,9 +6,9 @@ lab: setup
 	$(RUN) jupyter lab $(if $(filter 0,$(shell id -u)),--allow-root) $(LAB_FLAGS) assignments
 
 check: setup
-	@$(RUN) env PYTHONPATH=.tools python -m course.selfcheck "$(ASSIGNMENT)"
+	@$(RUN) env PYTHONPATH=tools python -m course.selfcheck "$(ASSIGNMENT)"
 
 # Some unzip programs forget which files are executable.
 setup:
-	@chmod +x .tools/setup .tools/in-env
-	@.tools/setup
+	@chmod +x tools/setup/install tools/setup/conda-env tools/in-env
+	@tools/setup/install

@@ -66,10 +66,10 @@ class Handout(TestCase):
     def test_student_checks_their_work(self) -> None:
         # In place of a second installation: these tools, with a kernel bound to the handout.
         (self.folder / ".env").symlink_to(sys.prefix)
-        (self.folder / ".tools/in-env").chmod(0o755)
+        (self.folder / "tools/in-env").chmod(0o755)
         kernel = self.course / "jupyter/kernels/lsalab"
         kernel.mkdir(parents=True)
-        spec = runpy.run_path(str(self.folder / ".tools/kernelspec.py"))["SPEC"]
+        spec = runpy.run_path(str(self.folder / "tools/setup/kernelspec.py"))["SPEC"]
         (kernel / "kernel.json").write_text(json.dumps(spec))
         self.enterContext(mock.patch.dict(os.environ, JUPYTER_PATH=str(self.course / "jupyter")))
 

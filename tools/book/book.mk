@@ -1,0 +1,11 @@
+.PHONY: reproduce refresh book
+
+reproduce: setup ## Execute every notebook and build the book in .build/book
+	$(RUN) python tools/book/notebooks.py --out .build/executed
+	$(RUN) python tools/book/build.py .build/executed
+
+refresh: setup ## Rewrite the stored outputs of every notebook, or of NOTEBOOK=path
+	$(RUN) python tools/book/notebooks.py $(if $(NOTEBOOK),"$(NOTEBOOK)")
+
+book: setup ## Build the book from the stored outputs, executing nothing
+	$(RUN) python tools/book/build.py notebooks
