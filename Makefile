@@ -5,7 +5,7 @@ RUN := tools/in-env
 PYTHON = $(shell find tools -name '*.py' ! -path '*/tests/*')
 
 .DEFAULT_GOAL := help
-.PHONY: help setup lab kernel test lint test-go
+.PHONY: help setup lab kernel test lint test-go test-tidy
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-18s%s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -30,6 +30,11 @@ lint: setup ## Run the Go and Python linters
 
 test-go: setup
 	$(RUN) go test ./...
+
+# Not a part of `test`: tidying fetches what the dependencies' own tests import.
+test-tidy: setup
+	$(RUN) go mod tidy -diff
+	$(RUN) go mod tidy -C $(KERNELS)/gen -diff
 
 # Each job in tools/ adds its own targets, and may add prerequisites to `test` and `lint`.
 include $(sort $(wildcard tools/*/*.mk))
