@@ -9,6 +9,9 @@
 // vector instructions. It also meets the same X_0, X_1, … under any plan, so the
 // results of two steps with one seed can be compared run by run.
 //
+// The same problem, start, steps and metric give the same bits on amd64 and arm64.
+// Those of them that are computed, as θ* is, may differ in their last digits.
+//
 // A run whose error overflows has diverged. It is counted and never dropped: the
 // curve has no value at the times that it spoils.
 //

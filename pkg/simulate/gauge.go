@@ -40,7 +40,7 @@ func errorGauge(metric lsa.Metric, order int) gauge {
 		case order == 2:
 			out[0] = x
 		default:
-			out[0] = math.Pow(max(x, 0), float64(order)/2)
+			out[0] = halfPower(max(x, 0), order)
 		}
 	}}
 }

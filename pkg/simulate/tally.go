@@ -23,7 +23,7 @@ func (t *tally) add(x float64) {
 	t.finite++
 	n, gap := float64(t.finite), x-t.mean
 	t.mean += gap / n
-	t.spread = math.Hypot(t.spread, gap/math.Sqrt(n)) * math.Sqrt((n-1)/n)
+	t.spread = norm(t.spread, gap/math.Sqrt(n)) * math.Sqrt((n-1)/n)
 }
 
 // point returns the estimate. One run leaves its standard error unknown: 0/0.

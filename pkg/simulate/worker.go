@@ -87,12 +87,17 @@ func (w *worker) advance(ctx context.Context, now int64, steps []float64, count 
 	return ctx.Err()
 }
 
+// wellInside is a ratio ‖θ‖²/radius² so far below 1 that the rounding of floats.Dot, which
+// varies with the processor, never decides whether θ is projected.
+const wellInside = 0.999
+
 // project moves theta to the nearest point of the ball ‖θ‖ ≤ radius.
 func project(theta []float64, radius float64) {
-	if floats.Dot(theta, theta) < 0.999*radius*radius {
-		return // the usual case, decided without Norm's costly care for overflow
+	if floats.Dot(theta, theta) < wellInside*radius*radius {
+		return // the usual case, decided without norm's divisions
 	}
-	if norm := floats.Norm(theta, 2); norm > radius {
-		floats.Scale(radius/norm, theta)
+	length := norm(theta...)
+	if length > radius {
+		floats.Scale(radius/length, theta)
 	}
 }
