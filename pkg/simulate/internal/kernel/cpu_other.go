@@ -1,6 +1,6 @@
-//go:build !amd64
+//go:build !amd64 || purego
 
 package kernel
 
-// supported returns the loops that this processor runs.
+// supported returns the loops of a build without assembly.
 func supported() []loops { return []loops{portable} }

@@ -30,6 +30,7 @@ func main() {
 		log.Fatal(err)
 	}
 	Package(".")
+	ConstraintExpr("!purego")
 
 	walk()
 	tabular()
