@@ -68,7 +68,8 @@ func newEnsemble(src lsa.Source, plan lsa.Plan, opts Options) (_ *ensemble, err 
 	if float64(e.runs)*float64(e.length()) > maxUpdates {
 		return nil, fmt.Errorf("%d runs to k = %d are past the limit of %g simulated updates", e.runs, e.length(), maxUpdates)
 	}
-	if e.starts, e.windows = windowStarts(plan.Average, e.times); e.windows*len(e.theta0) > maxWindows {
+	e.starts, e.windows = windowStarts(plan.Average, e.times)
+	if e.windows*len(e.theta0) > maxWindows {
 		return nil, fmt.Errorf("the tail average has %d overlapping windows of %d entries, past the limit of %g numbers: ask for fewer times",
 			e.windows, len(e.theta0), maxWindows)
 	}
@@ -148,7 +149,8 @@ func (e *ensemble) run(ctx context.Context, g gauge, use func(run int, readings 
 
 // catch turns a panic in a user's source or schedule into an error.
 func catch(err *error) {
-	if p := recover(); p != nil {
+	p := recover()
+	if p != nil {
 		*err = fmt.Errorf("the source or the schedule panicked: %v", p)
 	}
 }

@@ -31,7 +31,8 @@ func (f faulty) Updates(rng *rand.Rand) iter.Seq[*lsa.Update] {
 			if !yield(u) {
 				return
 			}
-			if k++; k == 5 {
+			k++
+			if k == 5 {
 				break
 			}
 		}
@@ -117,13 +118,15 @@ func TestDivergedRunsAreCounted(t *testing.T) {
 
 func TestWithoutAFixedPointOnlyPathsExist(t *testing.T) {
 	sys, plan := linear(t, 0, 1, 0), lsa.Plan{Step: lsa.Constant(0.5), At: []int64{20}}
-	if p := must(simulate.MSE(t.Context(), sys, plan, simulate.Options{})).Last(); p.Absent == "" || p.K != 20 {
+	p := must(simulate.MSE(t.Context(), sys, plan, simulate.Options{})).Last()
+	if p.Absent == "" || p.K != 20 {
 		t.Errorf("got %+v, want an absent point", p)
 	}
 	if _, err := simulate.Errors(t.Context(), sys, plan, simulate.Options{}); lsa.Reason(err) == "" {
 		t.Errorf("got the error %v, want a reason", err)
 	}
-	if got := must(simulate.Path(t.Context(), sys, plan, simulate.Options{}))[0][0]; got != 10 {
+	got := must(simulate.Path(t.Context(), sys, plan, simulate.Options{}))[0][0]
+	if got != 10 {
 		t.Errorf("θ is %v, want 10", got)
 	}
 }

@@ -100,7 +100,8 @@ func gentle(sys *model.System, step float64) bool {
 	var u model.Update
 	for x := range sys.Next {
 		sys.Update(x, &u)
-		if a, _ := u.Matrices(); step*mat.Norm(a, math.Inf(1)) > 0.5 {
+		a, _ := u.Matrices()
+		if step*mat.Norm(a, math.Inf(1)) > 0.5 {
 			return false
 		}
 	}

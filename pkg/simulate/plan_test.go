@@ -40,7 +40,8 @@ func TestARunIsTheSameInAnyEnsemble(t *testing.T) {
 		want := must(simulate.Errors(t.Context(), src, plan, simulate.Options{Runs: 70, Seed: 5, Workers: 1}))[1]
 		for runs := 1; runs <= len(want); runs++ {
 			opts := simulate.Options{Runs: runs, Seed: 5, Workers: runs % 5}
-			if got := must(simulate.Errors(t.Context(), src, plan, opts))[1]; !slices.Equal(got, want[:runs]) {
+			got := must(simulate.Errors(t.Context(), src, plan, opts))[1]
+			if !slices.Equal(got, want[:runs]) {
 				t.Fatalf("%s: the runs change with %+v", name, opts)
 			}
 		}
@@ -49,7 +50,8 @@ func TestARunIsTheSameInAnyEnsemble(t *testing.T) {
 			t.Errorf("%s: two seeds share %d runs, more than a likely path explains", name, shared)
 		}
 		one := must(simulate.MSE(t.Context(), src, plan, simulate.Options{Workers: 1}))
-		if many := must(simulate.MSE(t.Context(), src, plan, simulate.Options{Workers: 7})); !reflect.DeepEqual(one, many) {
+		many := must(simulate.MSE(t.Context(), src, plan, simulate.Options{Workers: 7}))
+		if !reflect.DeepEqual(one, many) {
 			t.Errorf("%s: one worker gives %v, and seven %v", name, one, many)
 		}
 	}
@@ -96,7 +98,8 @@ func TestProjectionActsOnEveryIterate(t *testing.T) {
 		sys := linear(t, c.a, c.b, 3)
 		for _, src := range []lsa.Source{sys, own{sys}} {
 			plan := lsa.Plan{Step: lsa.Constant(0.5), At: []int64{9}, Radius: 1}
-			if got := must(simulate.Path(t.Context(), src, plan, simulate.Options{}))[0][0]; math.Abs(got-c.want) > 1e-15 {
+			got := must(simulate.Path(t.Context(), src, plan, simulate.Options{}))[0][0]
+			if math.Abs(got-c.want) > 1e-15 {
 				t.Errorf("%T, %+v: got %v", src, c, got)
 			}
 		}
@@ -120,11 +123,13 @@ func TestCurvesSummariseErrorsAndErrorsMeasurePaths(t *testing.T) {
 	if curve.Runs != 77 || curve.Kind != lsa.Simulated || curve.Points[1].StdErr != 0 {
 		t.Errorf("got %+v", curve)
 	}
-	if p := must(simulate.MSE(t.Context(), src, plan, simulate.Options{Runs: 1})).Last(); !math.IsNaN(p.StdErr) || !(p.Value > 0) {
+	p := must(simulate.MSE(t.Context(), src, plan, simulate.Options{Runs: 1})).Last()
+	if !math.IsNaN(p.StdErr) || !(p.Value > 0) {
 		t.Errorf("one run gives %+v, want a value and no standard error", p)
 	}
 	plan.At = nil
-	if points := must(simulate.MSE(t.Context(), src, plan, opts)).Points; len(points) != 0 {
+	points := must(simulate.MSE(t.Context(), src, plan, opts)).Points
+	if len(points) != 0 {
 		t.Errorf("no times give %v", points)
 	}
 }
@@ -148,7 +153,8 @@ func TestMemoryDoesNotGrowWithTheSteps(t *testing.T) {
 			plan := lsa.Plan{Step: lsa.Constant(0.01), At: []int64{k}, Average: lsa.Tail(0.5)}
 			return testing.AllocsPerRun(2, func() { must(simulate.MSE(t.Context(), src, plan, simulate.Options{Runs: 8})) })
 		}
-		if short, long := allocations(100), allocations(20000); long > short+10 {
+		short, long := allocations(100), allocations(20000)
+		if long > short+10 {
 			t.Errorf("%s: %v allocations for 100 steps, and %v for 20000", name, short, long)
 		}
 	}

@@ -44,7 +44,8 @@ func (e *ensemble) compile(ctx context.Context) (*program, error) {
 	e.sys.Update(0, &u)
 	_, _, dense := u.Dense()
 	if dense {
-		if p := compileLeaps(e.sys, laws, e.plan); p != nil {
+		p := compileLeaps(e.sys, laws, e.plan)
+		if p != nil {
 			return p, nil
 		}
 	}
@@ -79,7 +80,8 @@ func chooseRule(sys *model.System, which []int32, dense bool) kernel.Rule {
 		}
 		return nil
 	}
-	if rule := kernel.NewTabular(sys, which); rule != nil {
+	rule := kernel.NewTabular(sys, which)
+	if rule != nil {
 		return rule
 	}
 	sparse := !slices.ContainsFunc(sys.TD.Features, func(phi model.Vector) bool { return len(phi.Value) == d })

@@ -96,7 +96,8 @@ func TestRunsAreTheEnumeratedPaths(t *testing.T) {
 			})
 			for _, src := range []lsa.Source{src, own{src}} {
 				for run, e := range must(simulate.Errors(t.Context(), src, plan, simulate.Options{Runs: 40}))[0] {
-					if nearest := possible[floats.NearestIdx(possible, e)]; math.Abs(e-nearest) > 1e-12*e {
+					nearest := possible[floats.NearestIdx(possible, e)]
+					if math.Abs(e-nearest) > 1e-12*e {
 						t.Fatalf("%s, %T, step %v: run %d has error %v, and the nearest path %v", name, src, step, run, e, nearest)
 					}
 				}
@@ -165,7 +166,8 @@ func textbook(spec td.Spec, lambda, step float64, target []float64, until int, o
 			}
 			floats.AddScaledTo(z, spec.Features[state], spec.Discount*lambda, z)
 			floats.AddScaled(theta, step*delta, z)
-			if state = tr.To; tr.Terminal {
+			state = tr.To
+			if tr.Terminal {
 				state = restart()
 				clear(z)
 			}

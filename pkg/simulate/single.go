@@ -33,14 +33,16 @@ func (s *single) start(run, _ int) ([]float64, int) {
 	s.theta, s.updates, s.steps, s.err = append(s.theta[:0], s.theta0...), 0, nil, nil
 	s.resume, s.finish = iter.Pull(func(pause func(struct{}) bool) {
 		for u, tick := range s.draw(rand.New(s.stream(run))) {
-			if s.err = s.apply(u); s.err != nil {
+			s.err = s.apply(u)
+			if s.err != nil {
 				return
 			}
 			if tick {
 				s.steps = s.steps[1:]
 			}
 			// The second reason to pause lets a long episode be cancelled.
-			if (len(s.steps) == 0 || s.updates%int64(s.block()) == 0) && !pause(struct{}{}) {
+			due := len(s.steps) == 0 || s.updates%int64(s.block()) == 0
+			if due && !pause(struct{}{}) {
 				return
 			}
 		}
@@ -81,7 +83,8 @@ func (s *single) advance(ctx context.Context, steps []float64) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if _, ok := s.resume(); !ok {
+		_, ok := s.resume()
+		if !ok {
 			return s.err
 		}
 	}

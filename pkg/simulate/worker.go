@@ -72,7 +72,8 @@ func (w *worker) advance(ctx context.Context, now int64, steps []float64, count 
 	if schedule := w.plan.Step; !schedule.IsConstant() {
 		for i := range steps {
 			k := now + int64(i)
-			if steps[i] = schedule.At(k); !(steps[i] > 0) || math.IsInf(steps[i], 1) {
+			steps[i] = schedule.At(k)
+			if !(steps[i] > 0) || math.IsInf(steps[i], 1) {
 				return schedule.Check(k)
 			}
 		}
@@ -80,7 +81,8 @@ func (w *worker) advance(ctx context.Context, now int64, steps []float64, count 
 	if err := w.batch.advance(ctx, steps); err != nil {
 		return err
 	}
-	if w.unreported += int64(count * len(steps)); w.unreported > w.meter.grain() {
+	w.unreported += int64(count * len(steps))
+	if w.unreported > w.meter.grain() {
 		w.meter.add(ctx, w.unreported)
 		w.unreported = 0
 	}

@@ -63,19 +63,23 @@ func run(path string, write bool) error {
 }
 
 // load returns the library packages of the module in dir. Internal ones count,
-// because an exported alias or signature can expose their types.
+// because an exported alias or signature can expose their types. Those in tools/
+// serve the project alone, and promise nothing.
 func load(dir string) (*apidiff.Module, error) {
 	config := &packages.Config{Dir: dir, Mode: packages.NeedName | packages.NeedTypes | packages.NeedModule}
 	loaded, err := packages.Load(config, "./...")
 	if err != nil {
 		return nil, err
 	}
-	if packages.PrintErrors(loaded) > 0 {
+	faults := packages.PrintErrors(loaded)
+	if faults > 0 {
 		return nil, errors.New("the packages do not compile")
 	}
 	module := new(apidiff.Module)
 	for _, p := range loaded {
-		if module.Path = p.Module.Path; p.Name != "main" && p.Types.Scope().Len() > 0 {
+		module.Path = p.Module.Path
+		isTool := strings.HasPrefix(p.PkgPath+"/", module.Path+"/tools/")
+		if p.Name != "main" && !isTool && p.Types.Scope().Len() > 0 {
 			module.Packages = append(module.Packages, p.Types)
 		}
 	}

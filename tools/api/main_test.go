@@ -26,6 +26,9 @@ type Update = core.Update
 type Options struct{ Runs int; seed uint64 }
 func Must[T any](v T, err error) T { return v }
 func First(seq func(func(int) bool)) int { for i := range seq { return i }; return 0 }
+-- tools/helper/helper.go --
+package helper
+func Tidy() {}
 `
 
 func TestOnlyBreakingChangesAreIncompatible(t *testing.T) {
@@ -51,6 +54,7 @@ func TestOnlyBreakingChangesAreIncompatible(t *testing.T) {
 		{"step float64", "step float32", true},
 		{"0.1", "0.2", true},
 		{"Must", "must", true},
+		{"Tidy", "tidy", false},
 	} {
 		dir, second := open(strings.Replace(sample, c.from, c.to, 1))
 		report, err := compare(record(first), dir, second)

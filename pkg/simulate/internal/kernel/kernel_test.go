@@ -95,7 +95,8 @@ func TestEveryProcessorGivesTheSameBits(t *testing.T) {
 					t.Fatalf("%s, d = %d: θ is %v, which would compare nothing", name, d, x)
 				}
 				for _, l := range all {
-					if use(t, l); !slices.Equal(finalBits(c, rule, d, lanes), want) {
+					use(t, l)
+					if !slices.Equal(finalBits(c, rule, d, lanes), want) {
 						t.Errorf("%s, d = %d, %d lanes: %s differs from portable Go", name, d, lanes, l.name)
 					}
 				}
@@ -167,7 +168,8 @@ func TestLoopsAllocateNothing(t *testing.T) {
 		use(t, l)
 		for name, rule := range randomRules(rng, 9, which) {
 			w, s, path, steps := c.NewWalker(MinLanes), rule.NewState(MinLanes), make([]uint32, 2*MinLanes), []float64{0.1, 0.1}
-			if n := testing.AllocsPerRun(5, func() { w.Walk(path); rule.Apply(s, path, steps) }); n > 0 {
+			n := testing.AllocsPerRun(5, func() { w.Walk(path); rule.Apply(s, path, steps) })
+			if n > 0 {
 				t.Errorf("%s %s: %v allocations", l.name, name, n)
 			}
 		}

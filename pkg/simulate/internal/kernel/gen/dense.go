@@ -45,7 +45,8 @@ func (m machine) dense() {
 // quadOf returns the address of each θ of a quad, given the first.
 func quadOf(theta, stride reg.Register) (all [quad]reg.Register) {
 	for i := range all {
-		if all[i] = theta; i > 0 {
+		all[i] = theta
+		if i > 0 {
 			all[i] = pointer(at(all[i-1], stride, 8))
 		}
 	}

@@ -27,7 +27,8 @@ type row struct{ path, step reg.Register }
 func (r row) edges(n int) iter.Seq2[int, reg.Register] {
 	return func(yield func(int, reg.Register) bool) {
 		for lane := 0; lane < n; lane += 2 {
-			if a, b := halves(Mem{Base: r.path, Disp: 4 * lane}); !yield(lane, a) || !yield(lane+1, b) {
+			a, b := halves(Mem{Base: r.path, Disp: 4 * lane})
+			if !yield(lane, a) || !yield(lane+1, b) {
 				return
 			}
 		}

@@ -55,7 +55,8 @@ func (m machine) td(name string, traced bool, vectors int) {
 				step := avx2.broadcast(Mem{Base: now.step})
 				var errors [quad]Op
 				for lane, edge := range now.edges(t.lanes) {
-					if errors[lane%quad] = update(lane, edge); lane%quad == quad-1 {
+					errors[lane%quad] = update(lane, edge)
+					if lane%quad == quad-1 {
 						VMOVUPD(avx2.mul(totals(errors), step), owed.Offset(8*(lane+1-quad)))
 					}
 				}
