@@ -27,6 +27,9 @@ lint: setup ## Run the Go and Python linters
 	$(RUN) ruff check
 	$(RUN) ruff format --check
 	$(RUN) python -m mypy --config-file tools/mypy.ini $(PYTHON)
+# What .tools keeps for older scripts: see tools/README.md.
+	$(RUN) python -m mypy --config-file tools/mypy.ini .tools/course/__init__.py
+	cmp tools/slurm/sweep.sbatch .tools/slurm/sweep.sbatch
 
 test-go: setup
 	$(RUN) go test ./...

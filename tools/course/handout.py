@@ -15,6 +15,7 @@ FILES = [
     "go.mod",
     "go.sum",
     "tools/in-env",
+    ".tools/in-env",  # its former path, which an instructor's own notes may name
     *(f"tools/setup/{name}" for name in ("conda-env", "install", "kernelspec.py")),
     *(f"tools/course/{name}.py" for name in ("__init__", "answers", "execution", "selfcheck")),
 ]
@@ -32,9 +33,12 @@ def library() -> Iterator[Path]:
 
 def pack(notebooks: list[Path], target: Path) -> None:
     partial = target.with_suffix(".partial")
+    sources = [path.relative_to(ROOT).as_posix() for path in library()]
     with ZipFile(partial, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for path in [*(ROOT / name for name in FILES), *library()]:
-            archive.write(path, FOLDER / path.relative_to(ROOT))
+        for name in [*FILES, *sources]:
+            archive.write(ROOT / name, FOLDER / name)
+        # By this list, the student's Makefile knows what an older handout left behind.
+        archive.writestr(f"{FOLDER}/.library", "\n".join(sources) + "\n")
         for name in ("Makefile", "README.md"):
             archive.write(Path(__file__).parent / "student" / name, FOLDER / name)
         for path in notebooks:
