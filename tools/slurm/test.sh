@@ -85,4 +85,10 @@ computes stated 2 "2"
 LSALAB_ARRAY=0-1 computes stated 0-1 "$all"
 computes unstated 5 "$all"
 
+echo "The limit on a task's number"
+limit=$(scontrol show config | sed -n 's/^MaxArraySize *= *//p')
+computes last "$((limit - 2))-$((limit - 1))" "$all"
+refusal=$(sbatch --array="0-$limit" "$script" 2>&1) && fail "Slurm took task $limit"
+[[ $refusal == *"Invalid job array specification"* ]] || fail "Slurm said '$refusal'"
+
 echo "ok: job arrays on $(sinfo --version) give the same bytes as a single run"
