@@ -12,9 +12,10 @@ import (
 )
 
 const (
-	// stripWidth is the number of columns that are solved together: as many as the vector
-	// code sums in its registers.
-	stripWidth = 32
+	// A narrow strip of columns is as many as the vector code sums in its registers. If rows
+	// have fewer than fewEntries entries, that mostly waits for memory, and a wide strip
+	// saves a fifth of the exact engine's BenchmarkSteady on a ring.
+	narrowStrip, wideStrip, fewEntries = 32, 112, 8
 	// minPivot leaves room to divide by a pivot, and to add up the quotients.
 	minPivot = 1e-290
 
@@ -37,6 +38,10 @@ func (f *Factors) Transpose() *Factors {
 // Solve replaces each column of x by the solution for that right-hand side. It takes one
 // part of the chain and one strip of columns at a time, so that they stay in the cache.
 func (f *Factors) Solve(x sparse.Panel) {
+	stripWidth := narrowStrip
+	if f.l.Entries() < fewEntries*f.l.Len() {
+		stripWidth = wideStrip
+	}
 	strips := (x.Width + stripWidth - 1) / stripWidth
 	parallel.For(len(f.parts)*strips, f.l.Cost(x.Width)+f.u.Cost(x.Width), func(_, first, end int) {
 		for job := first; job < end; job++ {

@@ -6,7 +6,11 @@
 // form, which halves the length of every vector that it adds, solves for or stores.
 package packed
 
-import "github.com/lsalab/lsalab/pkg/internal/sparse"
+import (
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/lsalab/lsalab/pkg/internal/sparse"
+)
 
 // Len returns the length of a packed dim×dim matrix. That is also where row dim starts
 // in a larger one.
@@ -39,17 +43,12 @@ func SetSum(v []float64, m sparse.Panel, dim int, scale float64) {
 	}
 }
 
-// AddEntry adds value to entries (a, b) and (b, a), and so twice to one on the diagonal.
-func AddEntry(v []float64, a, b int, value float64) {
-	if a == b {
-		value *= 2
-	}
-	v[Index(a, b)] += value
-}
-
-// AddRowAndColumn adds scale × x to the leading entries of both row a and column a.
+// AddRowAndColumn adds scale × x to the leading entries of both row a and column a, and so
+// twice to the diagonal.
 func AddRowAndColumn(v []float64, a int, x []float64, scale float64) {
-	for b, value := range x {
-		AddEntry(v, a, b, scale*value)
+	row := x[:min(a+1, len(x))]
+	floats.AddScaled(v[Len(a):][:len(row)], scale, row)
+	for b, at := a, Index(a, a); b < len(x); b, at = b+1, at+b+1 {
+		v[at] += scale * x[b]
 	}
 }

@@ -4,8 +4,10 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/lsalab/lsalab/pkg/internal/chain"
+	"github.com/lsalab/lsalab/pkg/internal/linalg"
 	"github.com/lsalab/lsalab/pkg/internal/packed"
 	"github.com/lsalab/lsalab/pkg/internal/sparse"
 	"github.com/lsalab/lsalab/pkg/moments/internal/double"
@@ -116,12 +118,12 @@ func (o *Operator) Step(x []float64) {
 func (o *Operator) addIterate(node int, dst, sum []float64) {
 	if o.Square {
 		d, v := o.sys.Dim, dst[o.v.First:]
+		r := sum[o.r.First:o.r.End()]
 		for a := range d + 1 {
-			r := sum[o.r.First+a*d:][:d]
-			packed.AddRowAndColumn(v, a, r, 1)
-			if o.sys.Offsets != nil { // The iterate is Θ + offset, and the offset multiplies y's 1.
-				packed.AddEntry(v, a, d, floats.Dot(r, o.sys.Offsets[node]))
-			}
+			packed.AddRowAndColumn(v, a, r[a*d:][:d], 1)
+		}
+		if o.sys.Offsets != nil { // The iterate is Θ + offset, and the offset multiplies y's 1.
+			packed.AddRowAndColumn(v, d, linalg.MulVec(mat.NewDense(d+1, d, r), o.sys.Offsets[node]), 1)
 		}
 	}
 	floats.AddScaled(dst, sum[o.one.First], o.initial.Row(node))
