@@ -11,13 +11,12 @@ import (
 // Finite tells whether the sum of the numbers' absolute values is finite.
 func Finite(x ...float64) bool { return floats.Norm(x, 1) < math.Inf(1) }
 
-// Abs returns the absolute values of x.
+// Abs replaces the entries of x by their absolute values, and returns x.
 func Abs(x []float64) []float64 {
-	abs := make([]float64, len(x))
 	for i, v := range x {
-		abs[i] = math.Abs(v)
+		x[i] = math.Abs(v)
 	}
-	return abs
+	return x
 }
 
 // Identity returns the d×d identity matrix.

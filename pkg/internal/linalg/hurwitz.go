@@ -55,9 +55,9 @@ func proven(a, magnitude mat.Matrix, s *mat.SymDense) bool {
 }
 
 func absolute(a mat.Matrix) *mat.Dense {
-	var abs mat.Dense
-	abs.Apply(func(_, _ int, v float64) float64 { return math.Abs(v) }, a)
-	return &abs
+	abs := mat.DenseCopyOf(a)
+	Abs(abs.RawMatrix().Data)
+	return abs
 }
 
 // Extremes returns the least and the largest eigenvalue of s. If s is positive

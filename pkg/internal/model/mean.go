@@ -2,7 +2,6 @@ package model
 
 import (
 	"context"
-	"math"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -60,19 +59,13 @@ func (s *System) Mean(ctx context.Context) (Mean, error) {
 func (m Mean) add(u *Update, weight float64) {
 	u.AddTo(m.A.RawMatrix().Data, m.B, weight)
 	for r, t := range u.terms {
-		absolute(t.U.Value)
-		absolute(t.V.Value)
+		linalg.Abs(t.U.Value)
+		linalg.Abs(t.V.Value)
 		u.terms[r].C = 0
 	}
-	absolute(u.a)
+	linalg.Abs(u.a)
 	clear(u.b)
 	u.AddTo(m.Magnitude.RawMatrix().Data, m.B, weight)
-}
-
-func absolute(x []float64) {
-	for i, v := range x {
-		x[i] = math.Abs(v)
-	}
 }
 
 // addTraces adds what earlier states contribute through the trace. The decayed trace

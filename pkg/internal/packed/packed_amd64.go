@@ -27,7 +27,7 @@ func setSumFours(v []float64, m sparse.Panel, dim int, scale float64) int {
 }
 
 // The functions below give the bits of the portable loops. They check no bounds, and need
-// at least four rows.
+// at least four rows. Without them, the exact engine's BenchmarkSteady on a ring is an eighth slower.
 
 //go:noescape
 func unpackAVX(full []float64, stride int, packed []float64, rows int)

@@ -9,8 +9,6 @@ package sparse
 import (
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/lsalab/lsalab/pkg/internal/linalg"
 )
 
@@ -57,7 +55,9 @@ func (m *Matrix) AddRow(columns []int32, values []float64) {
 }
 
 // Abs returns the matrix of absolute values, which shares the places of m's entries.
-func (m *Matrix) Abs() *Matrix { return &Matrix{m.ends, m.index, linalg.Abs(m.value), m.columns} }
+func (m *Matrix) Abs() *Matrix {
+	return &Matrix{m.ends, m.index, linalg.Abs(slices.Clone(m.value)), m.columns}
+}
 
 // Len returns the number of rows.
 func (m *Matrix) Len() int { return len(m.ends) }
@@ -100,33 +100,19 @@ func (m *Matrix) Transpose(rows int) *Matrix {
 	return t
 }
 
-// Dot returns the product of row i, whose columns must increase, with x.
-func (m *Matrix) Dot(i int, x []float64) float64 {
+// Dot returns the product of row i with x.
+func (m *Matrix) Dot(i int, x []float64) (sum float64) {
 	columns, values := m.Row(i)
-	if isFull(columns) {
-		return floats.Dot(values, x[:len(values)])
-	}
-	sum := 0.0
 	for k, j := range columns {
 		sum += values[k] * x[j]
 	}
 	return sum
 }
 
-// AddTo adds scale × row i, whose columns must increase, to x.
+// AddTo adds scale × row i to x.
 func (m *Matrix) AddTo(x []float64, i int, scale float64) {
 	columns, values := m.Row(i)
-	if isFull(columns) {
-		floats.AddScaled(x[:len(values)], scale, values)
-		return
-	}
 	for k, j := range columns {
 		x[j] += scale * values[k]
 	}
-}
-
-// isFull tells whether columns are 0, 1, 2, …, as those of dense features are.
-func isFull(columns []int32) bool {
-	const minLength = 5 // A shorter row does not repay a call of vector code.
-	return len(columns) >= minLength && int(columns[len(columns)-1]) == len(columns)-1
 }

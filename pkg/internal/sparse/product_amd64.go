@@ -21,7 +21,8 @@ func (m *Matrix) mulRows(dst, x Panel, first, end int) {
 }
 
 // The functions below give the bits of the portable ones. They check no bounds, and need
-// at least one row.
+// at least one row. mulRowsAVX is combineAVX over many rows: a call for each row slows the
+// exact engine's BenchmarkSteady on a ring by a quarter.
 
 //go:noescape
 func combineAVX(dst, weights []float64, rows []int32, x []float64, stride int)

@@ -76,6 +76,7 @@ func (s *System) annihilates(weights []float64, u, v *sparse.Matrix, x []float64
 
 // moves tells whether the singular value leftᵀĀ right is more than the rounding of the
 // updates' entries explains. Summed term by term, it feels the vectors' errors only squared.
+// It spoils left.
 func (s *System) moves(weights, left, right []float64, size float64) bool {
 	bilinear := func(u, v *sparse.Matrix, left, right []float64) (sum float64) {
 		for at, o := range s.Outcomes {

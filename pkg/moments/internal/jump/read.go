@@ -2,6 +2,7 @@ package jump
 
 import (
 	"context"
+	"encoding/binary"
 	"hash/maphash"
 	"math"
 	"slices"
@@ -50,20 +51,20 @@ type reader struct {
 	source *model.System
 	origin []float64
 
-	reached           []int32        // the source's number for each node
-	nodeOf, outcomeOf []int32        // our number for each of the source's, or −1
-	byHash            map[uint64]int // an outcome with each hash
-	seed              maphash.Seed
+	reached           []int32           // the source's number for each node
+	nodeOf, outcomeOf []int32           // our number for each of the source's, or −1
+	known             map[[2]uint64]int // each outcome, by its fingerprint
 
 	update model.Update
 	rows   []model.Term // a dense update, as terms
+	bytes  []byte
 }
 
 func newReader(source *model.System, origin []float64) *reader {
 	d := source.Dim
 	r := &reader{
 		System: &System{Dim: d, Error0: floats.SubTo(make([]float64, d), source.Theta0, origin), U: new(sparse.Matrix), V: new(sparse.Matrix)},
-		source: source, origin: origin, byHash: map[uint64]int{}, seed: maphash.MakeSeed(), rows: make([]model.Term, d),
+		source: source, origin: origin, known: map[[2]uint64]int{}, rows: make([]model.Term, d),
 		nodeOf: slices.Repeat([]int32{-1}, len(source.Laws)), outcomeOf: slices.Repeat([]int32{-1}, len(source.Next)),
 	}
 	for a := range r.rows {
@@ -114,8 +115,8 @@ func (r *reader) terms(outcome int32) []model.Term {
 
 // add returns the number of the outcome with these terms and next node, which may be new.
 func (r *reader) add(terms []model.Term, next int) int {
-	key := r.hash(terms, next)
-	if twin, ok := r.byHash[key]; ok && r.Outcomes[twin].Next == next && r.equal(r.Outcomes[twin], terms) {
+	key := r.fingerprint(terms, next)
+	if twin, ok := r.known[key]; ok {
 		return twin
 	}
 	first := r.U.Len()
@@ -130,43 +131,27 @@ func (r *reader) add(terms []model.Term, next int) int {
 		r.U.EndRow()
 		r.V.EndRow()
 	}
-	r.byHash[key], r.Outcomes = len(r.Outcomes), append(r.Outcomes, Outcome{first, r.U.Len(), next})
+	r.known[key], r.Outcomes = len(r.Outcomes), append(r.Outcomes, Outcome{first, r.U.Len(), next})
 	return len(r.Outcomes) - 1
 }
 
-// hash folds each vector into one number, which is far quicker than hashing its entries. A
-// collision only costs a merge.
-func (r *reader) hash(terms []model.Term, next int) uint64 {
-	sum := uint64(next)
+// fingerprint returns a hash of an outcome. Two that differ share one with a chance of 2⁻¹²⁸.
+func (r *reader) fingerprint(terms []model.Term, next int) [2]uint64 {
+	add := binary.LittleEndian.AppendUint64
+	bytes := add(r.bytes[:0], uint64(next))
 	for _, t := range terms {
 		for _, v := range [...]model.Vector{t.U, t.V} {
-			folded := t.C
+			bytes = add(add(bytes, math.Float64bits(t.C)), uint64(len(v.Value)))
 			for k, value := range v.Value {
-				folded = 0.75*folded + value*float64(v.Position(k)+1)
+				bytes = add(add(bytes, uint64(v.Position(k))), math.Float64bits(value))
 			}
-			sum = maphash.Comparable(r.seed, [2]uint64{sum, math.Float64bits(folded)})
 		}
 	}
-	return sum
+	r.bytes = bytes
+	return [2]uint64{maphash.Bytes(seeds[0], bytes), maphash.Bytes(seeds[1], bytes)}
 }
 
-func (r *reader) equal(o Outcome, terms []model.Term) bool {
-	if len(terms) != o.End-o.First {
-		return false
-	}
-	same := func(columns []int32, values []float64, v model.Vector) bool {
-		last := len(values) - 1
-		return slices.Equal(values, v.Value) && (slices.Equal(columns[:len(values)], v.Index) || v.Index == nil && int(columns[last]) == last)
-	}
-	for i, t := range terms {
-		uColumns, u := r.U.Row(o.First + i)
-		vColumns, v := r.V.Row(o.First + i)
-		if !same(uColumns, u, t.U) || !same(vColumns, v[:len(v)-1], t.V) || v[len(v)-1] != t.C {
-			return false
-		}
-	}
-	return true
-}
+var seeds = [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}
 
 // Recentre is for a system whose origin is θ*, rounded to float64. It moves the origin to θ*
 // itself, so that b̄ is 0 up to the rounding of b, and not of θ*. If every b is then no more

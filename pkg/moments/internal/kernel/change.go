@@ -65,7 +65,7 @@ func (c Change) Advance(x sparse.Panel) {
 
 // Apply sets dst to Cx.
 func (c Change) Apply(dst, x sparse.Panel) {
-	groups := max(len(c.sinks), len(c.usedRows))
+	groups := max(len(c.sinks), c.sources)
 	switch {
 	case groups == c.System.Nodes(): // The groups are the nodes, as for TD.
 		c.link(dst, x)
@@ -111,11 +111,11 @@ func (c Change) multiply(z, x sparse.Panel, own *scratch, first, end int) {
 		return
 	}
 	unpacked := own.full.Panel(c.tile*c.dim, z.Width)
-	clear(unpacked.Data)
+	clear(unpacked.Data) // Without b, the constant coordinate stays 0.
 	for tile := first; tile < end; tile++ {
 		base := tile * c.tile
-		for i := range min(c.tile, len(c.usedRows)-base) {
-			unpackRows(unpacked.From(i*c.dim), x.Row(base+i), c.usedRows[base+i], c.rows)
+		for i := range min(c.tile, c.sources-base) {
+			packed.Unpack(unpacked.From(i*c.dim), x.Row(base+i), c.rows)
 		}
 		for _, l := range c.tiles[tile] {
 			products := z.From(int(l.product))
@@ -140,48 +140,15 @@ func (c Change) addSecondOrder(z []float64, l link, own *scratch) {
 
 // accumulate sets each sink of a range from the rows of z of its terms.
 func (c Change) accumulate(dst, z sparse.Panel, own *scratch, first, end int) {
+	full := own.full.Panel(c.dim, z.Width)
 	for sink := first; sink < end; sink++ {
 		out, weights, products := dst.Row(sink), c.sinks[sink], z.From(c.firsts[sink])
-		switch {
-		case !c.symmetric():
-			weights.MulRows(sparse.Rows(out, c.columns), products, 0, c.rows)
-			floats.Scale(c.Step, out)
-		case weights.Entries() < c.rows:
-			c.accumulateRows(out, weights, products, own.row.Panel(1, z.Width).Data)
-		default:
-			full := own.full.Panel(c.dim, z.Width)
+		if c.symmetric() {
 			weights.MulRows(full, products, 0, c.rows)
 			packed.SetSum(out, full, c.rows, c.Step)
-		}
-	}
-}
-
-// With tabular features a node's terms touch only a few rows of its matrix. Each of the two
-// functions below saves about a seventh of BenchmarkCurve on frozenlake-8x8 by leaving out the rest.
-
-// unpackRows fills at least the given rows of full from a packed matrix.
-func unpackRows(full sparse.Panel, v []float64, rows []int32, dim int) {
-	if vectorWidth*len(rows) >= dim {
-		packed.Unpack(full, v, dim)
-		return
-	}
-	for _, a := range rows {
-		row := full.Row(int(a))[:dim]
-		copy(row, v[packed.Len(int(a)):][:a+1])
-		for b, at := int(a)+1, packed.Index(int(a)+1, int(a)); b < dim; b, at = b+1, at+b+1 {
-			row[b] = v[at]
-		}
-	}
-}
-
-// accumulateRows is accumulate for one symmetric sink, row by row.
-func (c Change) accumulateRows(out []float64, weights *sparse.Matrix, products sparse.Panel, row []float64) {
-	clear(out)
-	for a := range c.rows {
-		if terms, _ := weights.Row(a); len(terms) > 0 {
-			clear(row)
-			weights.AddRowProduct(row, a, products)
-			packed.AddRowAndColumn(out, a, row[:c.rows], c.Step)
+		} else {
+			weights.MulRows(sparse.Rows(out, c.columns), products, 0, c.rows)
+			floats.Scale(c.Step, out)
 		}
 	}
 }

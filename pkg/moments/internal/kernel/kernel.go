@@ -13,7 +13,7 @@ import (
 const (
 	// Sources are multiplied in tiles of up to maxTile, whose matrices hold up to tileEntries
 	// numbers, 32 kB of cache. On a dense chain one source's terms lie far apart, but next to
-	// those of its neighbours. One source at a time slows BenchmarkSteady there by a sixth.
+	// those of its neighbours. One source at a time slows BenchmarkSteady there by an eighth.
 	maxTile, tileEntries = 16, 4096
 	// vectorWidth is the number of float64 in a vector register.
 	vectorWidth = 4
@@ -35,11 +35,10 @@ type Kernel struct {
 	groups      *sparse.Matrix // each node's share of each group, or forward its transpose
 	read, write *sparse.Matrix // the vectors u and v of the terms, or forward v and u
 
-	tile     int              // the number of sources in a tile
-	tiles    [][]link         // the links that leave each tile
-	usedRows [][]int32        // the rows of each source's matrix that its terms read
-	sinks    []*sparse.Matrix // for each sink, its terms' weighted write vectors, as columns
-	firsts   []int            // the row of the products at which each sink's terms start, and their number
+	sources, tile int              // the number of sources, and of those in a tile
+	tiles         [][]link         // the links that leave each tile
+	sinks         []*sparse.Matrix // for each sink, its terms' weighted write vectors, as columns
+	firsts        []int            // the row of the products at which each sink's terms start, and their number
 
 	products, grouped, moved, changed sparse.Buffer
 	scratch                           [parallel.MaxParts]scratch
@@ -113,10 +112,9 @@ func (k *Kernel) arrange(g grouping, sources, sinks int, ends func(outcome int) 
 			members[sink] = append(members[sink], x)
 		}
 	}
-	k.dim = k.System.Dim + 1
+	k.dim, k.sources = k.System.Dim+1, sources
 	k.tile = min(max(tileEntries/(k.dim*k.dim), 1), maxTile, sources)
 	k.tiles, k.firsts = make([][]link, (sources+k.tile-1)/k.tile), []int{0}
-	used := make([]bool, sources*k.dim)
 	var weighted sparse.Matrix
 	for sink, outcomes := range members {
 		weighted.Reset()
@@ -128,18 +126,8 @@ func (k *Kernel) arrange(g grouping, sources, sinks int, ends func(outcome int) 
 				weighted.AddRow(k.write.Row(t))
 				_, values := weighted.Row(weighted.Len() - 1)
 				floats.Scale(g.weight[x], values)
-				rows, _ := k.read.Row(t)
-				for _, a := range rows {
-					used[source*k.dim+int(a)] = true
-				}
 			}
 		}
 		k.sinks, k.firsts = append(k.sinks, weighted.Transpose(k.dim)), append(k.firsts, k.firsts[sink]+weighted.Len())
-	}
-	k.usedRows = make([][]int32, sources)
-	for at := range used {
-		if used[at] {
-			k.usedRows[at/k.dim] = append(k.usedRows[at/k.dim], int32(at%k.dim))
-		}
 	}
 }
