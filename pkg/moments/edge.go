@@ -29,15 +29,19 @@ const (
 // one, unless the doubling jumps the gap. The error is an [lsa.Absent] if small steps
 // are not stable, as when Ā is not Hurwitz.
 func MaxStableStep(ctx context.Context, sys *lsa.System) (float64, error) {
-	solver, err := uncentred(ctx, sys)
+	s, err := uncentred(ctx, sys)
 	if err != nil {
 		return 0, err
 	}
-	if !solver.LongRun.Hurwitz() {
+	long, err := s.LongRun(ctx)
+	if err != nil {
+		return 0, err
+	}
+	if !long.Hurwitz() {
 		return 0, lsa.Absent("Ā is not Hurwitz, or is within rounding of that, so no small step is known to be mean-square stable")
 	}
-	search := edgeSearch{solver: solver}
-	if err := search.bracket(ctx); err != nil {
+	search := edgeSearch{solver: steady.New(s)}
+	if err := search.bracket(ctx, firstStep/long.Size()); err != nil {
 		return 0, err
 	}
 	if err := search.narrow(ctx); err != nil {
@@ -73,8 +77,8 @@ func (s *edgeSearch) try(ctx context.Context, step float64) error {
 }
 
 // bracket finds one step of each kind.
-func (s *edgeSearch) bracket(ctx context.Context) error {
-	err := s.try(ctx, firstStep/s.solver.LongRun.Size())
+func (s *edgeSearch) bracket(ctx context.Context, first float64) error {
+	err := s.try(ctx, first)
 	for err == nil && (s.stable.step == 0 || s.unstable.step == 0) {
 		switch {
 		case s.trials > maxBracketing:

@@ -8,7 +8,6 @@ import (
 
 	"github.com/lsalab/lsalab/pkg/internal/absent"
 	"github.com/lsalab/lsalab/pkg/internal/linalg"
-	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/lsa"
 	"github.com/lsalab/lsalab/pkg/moments/internal/tensor"
 )
@@ -63,11 +62,7 @@ func higherMoments(ctx context.Context, sys *lsa.System, plan lsa.Plan, times []
 	if err := plan.Check(); err != nil {
 		return nil, err
 	}
-	source, err := model.Open(sys)
-	if err != nil {
-		return nil, err
-	}
-	metric, err := plan.Metric.For(ctx, sys)
+	c, err := centre(ctx, sys, plan.Metric)
 	switch {
 	case err != nil:
 		return nil, err
@@ -76,12 +71,11 @@ func higherMoments(ctx context.Context, sys *lsa.System, plan lsa.Plan, times []
 	case plan.Average != lsa.Average{}:
 		return nil, lsa.Absent("moments above order 2 are computed for the last iterate, not for an average")
 	}
-	fixedPoint, _ := sys.FixedPoint(ctx) // The metric has a target, so θ* need not exist.
-	r, err := tensorRecursion(ctx, source, originOf(source, fixedPoint, metric), order)
+	r, err := tensor.New(ctx, c.System, order, false)
 	if err != nil {
 		return nil, err
 	}
-	values, err := r.Transient(ctx, plan.Step, times, weightOf(metric), metric.Offset)
+	values, err := r.Transient(ctx, plan.Step, times, c.weight(), c.metric.Offset)
 	if err == nil && len(values) < len(times) {
 		err = absent.Because("at order %d a schedule is followed up to k = %d", order, r.Horizon())
 	}
@@ -114,11 +108,11 @@ func steadyMoment(ctx context.Context, sys *lsa.System, step float64, order int)
 	if !finite {
 		return 0, absent.Because("the moment of order %d diverges at step %v", order, step)
 	}
-	fixedPoint, err := sys.FixedPoint(ctx)
+	c, err := centre(ctx, sys, lsa.Metric{})
 	if err != nil {
 		return 0, err
 	}
-	r, err := tensorRecursion(ctx, model.Of(sys), fixedPoint, order)
+	r, err := tensor.New(ctx, c.System, order, false)
 	if err != nil {
 		return 0, err
 	}
@@ -127,14 +121,6 @@ func steadyMoment(ctx context.Context, sys *lsa.System, step float64, order int)
 		err = errMomentRange
 	}
 	return max(0, moment), err
-}
-
-func tensorRecursion(ctx context.Context, m *model.System, origin []float64, order int) (*tensor.Recursion, error) {
-	graph, err := tensor.NewGraph(ctx, m)
-	if err != nil {
-		return nil, err
-	}
-	return tensor.New(m, graph, origin, order)
 }
 
 func checkEvenOrder(order int) error {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lsalab/lsalab/pkg/internal/absent"
 	"github.com/lsalab/lsalab/pkg/lsa"
+	"github.com/lsalab/lsalab/pkg/moments/internal/jump"
 	"github.com/lsalab/lsalab/pkg/moments/internal/steady"
 )
 
@@ -31,10 +32,7 @@ func Steady(ctx context.Context, sys *lsa.System, step float64, metric lsa.Metri
 	if err != nil {
 		return Limit{}, err
 	}
-	solver, err := steady.New(ctx, c.System)
-	if err != nil {
-		return Limit{}, err
-	}
+	solver := steady.New(c.System)
 	margin, err := solver.Margin(ctx, step)
 	if err != nil {
 		return Limit{}, err
@@ -59,13 +57,22 @@ func Steady(ctx context.Context, sys *lsa.System, step float64, metric lsa.Metri
 // the problem is past the engine's limits, or if rounding hides the answer, as it does very
 // near the edge.
 func Stable(ctx context.Context, sys *lsa.System, step float64) (bool, error) {
-	if err := lsa.Constant(step).Check(0); err != nil {
-		return false, err
-	}
-	solver, err := uncentred(ctx, sys)
+	s, err := atStep(ctx, sys, step)
 	if err != nil {
 		return false, err
 	}
-	margin, err := solver.Margin(ctx, step)
+	return stable(ctx, s, step)
+}
+
+func stable(ctx context.Context, s *jump.System, step float64) (bool, error) {
+	margin, err := steady.New(s).Margin(ctx, step)
 	return margin > 0, err
+}
+
+// atStep is uncentred, for a question about one step.
+func atStep(ctx context.Context, sys *lsa.System, step float64) (*jump.System, error) {
+	if err := lsa.Constant(step).Check(0); err != nil {
+		return nil, err
+	}
+	return uncentred(ctx, sys)
 }

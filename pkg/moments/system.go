@@ -10,7 +10,6 @@ import (
 	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/lsa"
 	"github.com/lsalab/lsalab/pkg/moments/internal/jump"
-	"github.com/lsalab/lsalab/pkg/moments/internal/steady"
 )
 
 // centred is a system seen through a metric: Θ is θ less the metric's target.
@@ -20,7 +19,8 @@ type centred struct {
 	singular bool       // θ* does not exist
 }
 
-// centre reads a system about a metric's target.
+// centre reads a system about a metric's target. Coordinates that the target leaves out are
+// centred at θ*, if that exists.
 func centre(ctx context.Context, sys *lsa.System, metric lsa.Metric) (centred, error) {
 	source, err := model.Open(sys)
 	if err != nil {
@@ -34,7 +34,9 @@ func centre(ctx context.Context, sys *lsa.System, metric lsa.Metric) (centred, e
 	if err != nil && lsa.Reason(err) == "" {
 		return centred{}, err
 	}
-	origin := originOf(source, fixedPoint, metric)
+	origin := make([]float64, source.Dim)
+	copy(origin, fixedPoint)
+	copy(origin, metric.Target)
 	s, err := jump.New(ctx, source, origin)
 	if err == nil && slices.Equal(origin, fixedPoint) {
 		err = s.Recentre(ctx, origin)
@@ -42,37 +44,22 @@ func centre(ctx context.Context, sys *lsa.System, metric lsa.Metric) (centred, e
 	return centred{s, metric, fixedPoint == nil}, err
 }
 
-// originOf returns the metric's target. Coordinates that it leaves out are centred at θ*, if that exists.
-func originOf(source *model.System, fixedPoint []float64, metric lsa.Metric) []float64 {
-	origin := make([]float64, source.Dim)
-	copy(origin, fixedPoint)
-	copy(origin, metric.Target)
-	return origin
-}
-
 // weight returns the metric's matrix, padded with zeros to the size of θ.
 func (c centred) weight() *mat.Dense {
 	w := mat.NewDense(c.Dim, c.Dim, nil)
-	w.Copy(weightOf(c.metric))
+	if c.metric.Weight == nil {
+		w.Copy(linalg.Identity(len(c.metric.Target)))
+	} else {
+		w.Copy(c.metric.Weight)
+	}
 	return w
 }
 
-func weightOf(metric lsa.Metric) mat.Symmetric {
-	if metric.Weight == nil {
-		return linalg.Identity(len(metric.Target))
-	}
-	return metric.Weight
-}
-
-// uncentred returns the long-run solver of θ itself, for questions that b does not affect.
-func uncentred(ctx context.Context, sys *lsa.System) (*steady.Solver, error) {
+// uncentred reads a system as it is, for questions that b does not affect.
+func uncentred(ctx context.Context, sys *lsa.System) (*jump.System, error) {
 	source, err := model.Open(sys)
 	if err != nil {
 		return nil, err
 	}
-	s, err := jump.New(ctx, source, make([]float64, source.Dim))
-	if err != nil {
-		return nil, err
-	}
-	return steady.New(ctx, s)
+	return jump.New(ctx, source, make([]float64, source.Dim))
 }

@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/lsalab/lsalab/pkg/internal/absent"
-	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/lsa"
+	"github.com/lsalab/lsalab/pkg/moments/internal/jump"
 	"github.com/lsalab/lsalab/pkg/moments/internal/tensor"
 )
 
@@ -36,52 +36,37 @@ func MomentFinite(ctx context.Context, sys *lsa.System, step float64, order int)
 	if order == 2 {
 		return Stable(ctx, sys, step)
 	}
-	growth, err := growthAt(ctx, sys, step)
+	s, err := atStep(ctx, sys, step)
 	if err != nil {
 		return false, err
 	}
-	return finiteAt(ctx, sys, growth, step, order)
-}
-
-func growthAt(ctx context.Context, sys *lsa.System, step float64) (tensor.Growth, error) {
-	if err := lsa.Constant(step).Check(0); err != nil {
-		return tensor.Growth{}, err
-	}
-	m, err := model.Open(sys)
-	if err != nil {
-		return tensor.Growth{}, err
-	}
-	graph, err := tensor.NewGraph(ctx, m)
-	if err != nil {
-		return tensor.Growth{}, err
-	}
-	return tensor.NewGrowth(m, graph, step), nil
+	return finiteAt(ctx, s, tensor.NewGrowth(s, step), step, order)
 }
 
 // finiteAt tries the cheap tests first.
-func finiteAt(ctx context.Context, sys *lsa.System, growth tensor.Growth, step float64, order int) (bool, error) {
+func finiteAt(ctx context.Context, s *jump.System, growth tensor.Growth, step float64, order int) (bool, error) {
 	// If no update stretches, the higher moments are below the second.
 	if floats.Max(growth.Logs) <= 0 {
-		return Stable(ctx, sys, step)
+		return stable(ctx, s, step)
 	}
 	// The norms decide for a scalar. For a vector they can prove decay, if some update shrinks.
-	d := len(sys.Theta0())
+	d := s.Dim
 	if d == 1 || floats.Min(growth.Logs) < 0 {
 		decays, err := growth.Decays(ctx, float64(order))
 		if decays || err == nil && d == 1 {
 			return decays, nil
 		}
 	}
-	r, err := tensorRecursion(ctx, model.Of(sys), nil, order)
+	r, err := tensor.New(ctx, s, order, true)
 	decays := false
 	if err == nil {
 		decays, err = r.Decays(ctx, step)
 	}
 	// If the second moment diverges, so do the higher ones. That is worth a quick look.
 	const quick = 50_000 // second moments
-	if lsa.Reason(err) != "" && len(growth.Nodes)*d*d <= quick {
-		stable, unknown := Stable(ctx, sys, step)
-		if unknown == nil && !stable {
+	if lsa.Reason(err) != "" && s.Nodes()*d*d <= quick {
+		second, unknown := stable(ctx, s, step)
+		if unknown == nil && !second {
 			return false, nil
 		}
 	}
@@ -92,14 +77,15 @@ func finiteAt(ctx context.Context, sys *lsa.System, growth tensor.Growth, step f
 // there is none. The error is an [lsa.Absent] if every moment is finite, or every one within
 // the limits of MomentFinite.
 func MaxFiniteOrder(ctx context.Context, sys *lsa.System, step float64) (int, error) {
-	stable, err := Stable(ctx, sys, step)
-	if err != nil || !stable {
-		return 0, err
-	}
-	growth, err := growthAt(ctx, sys, step)
+	s, err := atStep(ctx, sys, step)
 	if err != nil {
 		return 0, err
 	}
+	second, err := stable(ctx, s, step)
+	if err != nil || !second {
+		return 0, err
+	}
+	growth := tensor.NewGrowth(s, step)
 	bounded, err := growth.Bounded(ctx)
 	if err != nil {
 		return 0, err
@@ -115,7 +101,7 @@ func MaxFiniteOrder(ctx context.Context, sys *lsa.System, step float64) (int, er
 		if high == 0 {
 			half = min(2*low, math.MaxInt/8)
 		}
-		finite, err := finiteAt(ctx, sys, growth, step, 2*half)
+		finite, err := finiteAt(ctx, s, growth, step, 2*half)
 		switch {
 		case err != nil && lsa.Reason(err) == "":
 			return 0, err
@@ -152,13 +138,14 @@ func TailIndex(ctx context.Context, sys *lsa.System, step float64) (float64, err
 }
 
 func tailIndex(ctx context.Context, sys *lsa.System, step float64) (float64, error) {
-	growth, err := growthAt(ctx, sys, step)
+	s, err := atStep(ctx, sys, step)
 	if err != nil {
 		return 0, err
 	}
-	if d := len(sys.Theta0()); d > 1 {
-		return 0, absent.Because("the tail index is computed for a scalar θ, and this one has %d entries", d)
+	if s.Dim > 1 {
+		return 0, absent.Because("the tail index is computed for a scalar θ, and this one has %d entries", s.Dim)
 	}
+	growth := tensor.NewGrowth(s, step)
 	// The radius is log-convex in p and 1 at 0, so it is below 1 on an interval. Halve p until
 	// it is in that interval, double it until it is not, and then bisect.
 	const leastIndex, resolution = 1e-9, 1e-15

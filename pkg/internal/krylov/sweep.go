@@ -6,7 +6,7 @@ const lanes = 16
 
 // sweep adds scale × v to w, and returns the product of the new w with next. It is a step
 // of Gram-Schmidt in one pass over memory, and gives the same bits on every processor.
-// With two passes instead, BenchmarkMaxStableStep takes 1.3 times as long.
+// With two passes instead, BenchmarkMaxStableStep takes about 1.3 times as long.
 func sweep(w []float64, scale float64, v, next []float64) float64 {
 	var sums [lanes]float64
 	whole := len(w) &^ (lanes - 1)

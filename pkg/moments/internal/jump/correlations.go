@@ -43,7 +43,7 @@ func (s *System) solvePoisson(ctx context.Context, c *Class) (sparse.Panel, erro
 	future, average := sparse.Rows(make([]float64, s.Nodes()*width), width), make([]float64, width)
 	for i, law := range s.Laws {
 		for k, x := range law.Outcome {
-			s.addUpdate(sparse.Rows(future.Row(i), s.Dim+1), s.Outcomes[x], law.Probability[k])
+			s.AddUpdate(sparse.Rows(future.Row(i), s.Dim+1), s.Outcomes[x], law.Probability[k])
 		}
 		floats.AddScaled(average, c.Law[i], future.Row(i))
 	}

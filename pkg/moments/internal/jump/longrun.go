@@ -144,7 +144,7 @@ func (s *System) mean(weights []float64) (*mat.Dense, []float64) {
 	both := mat.NewDense(s.Dim, s.Dim+1, nil)
 	for x, p := range weights {
 		if p > 0 {
-			s.addUpdate(sparse.View(both), s.Outcomes[x], p)
+			s.AddUpdate(sparse.View(both), s.Outcomes[x], p)
 		}
 	}
 	return mat.DenseCopyOf(both.Slice(0, s.Dim, 0, s.Dim)), mat.Col(nil, s.Dim, both)

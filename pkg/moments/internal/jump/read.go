@@ -45,7 +45,7 @@ func New(ctx context.Context, source *model.System, origin []float64) (*System, 
 // reader copies the reachable nodes and outcomes of a source, in the order that it meets them.
 //
 // It merges outcomes that do the same, as those of aggregated features do. Without that,
-// BenchmarkSteady on random-walk-1000 takes three times as long.
+// BenchmarkSteady on random-walk-1000 takes over twice as long.
 type reader struct {
 	*System
 	source *model.System

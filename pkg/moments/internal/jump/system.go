@@ -124,8 +124,8 @@ func (s *System) LargestNoise() float64 {
 	return largest
 }
 
-// addUpdate adds weight × (A b) to dst, which has Dim rows and one column more.
-func (s *System) addUpdate(dst sparse.Panel, o Outcome, weight float64) {
+// AddUpdate adds weight × (A b) to dst, which has Dim rows and one column more.
+func (s *System) AddUpdate(dst sparse.Panel, o Outcome, weight float64) {
 	for t := o.First; t < o.End; t++ {
 		rows, values := s.U.Row(t)
 		for k, a := range rows {

@@ -12,6 +12,7 @@ import (
 	"github.com/lsalab/lsalab/pkg/internal/krylov"
 	"github.com/lsalab/lsalab/pkg/internal/packed"
 	"github.com/lsalab/lsalab/pkg/internal/sparse"
+	"github.com/lsalab/lsalab/pkg/moments/internal/jump"
 	"github.com/lsalab/lsalab/pkg/moments/internal/twoscale"
 )
 
@@ -19,7 +20,7 @@ const (
 	// quickIterations is enough for the test at most steps that are not near the edge.
 	quickIterations = 60
 	// maxRecent is how many earlier solutions a test starts from. Without them,
-	// BenchmarkMaxStableStep takes 1.5 times as long.
+	// BenchmarkMaxStableStep takes a third longer.
 	maxRecent = 8
 	// A solve that leaves more than this share of the first residual has failed.
 	failedResidual = 1e-4
@@ -76,7 +77,7 @@ func (s *Solver) lyapunovTest(ctx context.Context, step, shift float64, maxItera
 	if err != nil {
 		return 0, err
 	}
-	y := slices.Repeat(s.balancedWeight(step), s.sys.Nodes())
+	y := slices.Repeat(s.balancedWeight(p.LongRun, step), s.sys.Nodes())
 	v, gmres := make([]float64, len(y)), &s.blocks.GMRES
 	first := gmres.Guess(equation, v, y, s.recent)
 	if shift == 0 {
@@ -104,10 +105,10 @@ func (s *Solver) lyapunovTest(ctx context.Context, step, shift float64, maxItera
 
 // balancedWeight returns εY, packed, for a diagonal Y that gives V entries of about 1
 // even if some features are rare or small. Each entry is the rate of its coordinate.
-func (s *Solver) balancedWeight(step float64) []float64 {
+func (s *Solver) balancedWeight(long *jump.LongRun, step float64) []float64 {
 	const minNorm, minRate = 1e-6, 1e-15 // keep Y positive if Ā, or a row of it, is 0
 	y := make([]float64, packed.Len(s.sys.Dim))
-	for _, c := range s.LongRun.Classes {
+	for _, c := range long.Classes {
 		whole := max(mat.Norm(c.Mean, 2), minNorm*c.Size)
 		for i := range s.sys.Dim {
 			row := floats.Norm(c.Mean.RawRowView(i), 2)

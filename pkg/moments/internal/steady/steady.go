@@ -7,6 +7,7 @@
 package steady
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"sync"
@@ -44,8 +45,6 @@ const (
 
 // Solver answers for one system, at any step. One goroutine uses it at a time.
 type Solver struct {
-	LongRun *jump.LongRun
-
 	sys    *jump.System
 	kernel *kernel.Kernel
 	blocks operator.Solver
@@ -55,91 +54,68 @@ type Solver struct {
 }
 
 // New returns the solver of a system.
-func New(ctx context.Context, sys *jump.System) (*Solver, error) {
-	long, err := sys.LongRun(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return &Solver{LongRun: long, sys: sys, kernel: kernel.Backward(sys)}, nil
-}
+func New(sys *jump.System) *Solver { return &Solver{sys: sys, kernel: kernel.Backward(sys)} }
 
 // Limits returns the limits of E[ΘᵀWΘ] and E[Θ] at a stable step.
 func (s *Solver) Limits(ctx context.Context, step float64, weight *mat.Dense) (square float64, bias []float64, err error) {
 	if telescoped := s.sys.Telescoped(step); telescoped != s.sys {
-		s, err = New(ctx, telescoped)
-		if err != nil {
-			return 0, nil, err
-		}
+		s = New(telescoped)
 	}
-	p, err := twoscale.New(ctx, s.sys, step, 0, &s.meter)
+	square, p, err := s.meanSquare(ctx, step, weight)
 	if err != nil {
 		return 0, nil, err
 	}
-	square, err = s.meanSquare(ctx, p, step, weight)
-	if err != nil {
-		return 0, nil, err
-	}
+	// With a long memory, it checks against two steps that differ in the last digits, and so round
+	// differently. TestSteadyOnANearlySplitChainIsRightOrAbsent has such problems.
 	v := s.blocks.Solutions[0].X
-	if step*s.LongRun.Size()*floats.Norm(v, math.Inf(1)) > longMemory*mat.Norm(weight, math.Inf(1)) {
-		if err := s.confirm(ctx, step, weight, square); err != nil {
-			return 0, nil, err
+	if step*p.LongRun.Size()*floats.Norm(v, math.Inf(1)) > longMemory*mat.Norm(weight, math.Inf(1)) {
+		for _, near := range []float64{step * (1 - 3e-14), step * (1 + 5e-14)} {
+			again, _, err := s.meanSquare(ctx, near, weight)
+			if err != nil || math.Abs(again-square) > maxDisagreement*square {
+				return 0, nil, cmp.Or(err, error(ErrInaccurate))
+			}
 		}
 	}
 	bias, err = s.bias(ctx, p, step)
 	return square, bias, err
 }
 
-// confirm checks a mean square against those at two steps that differ in the last digits, and
-// so round differently. TestSteadyOnANearlySplitChainIsRightOrAbsent has such problems.
-func (s *Solver) confirm(ctx context.Context, step float64, weight *mat.Dense, square float64) error {
-	for _, near := range []float64{step * (1 - 3e-14), step * (1 + 5e-14)} {
-		p, err := twoscale.New(ctx, s.sys, near, 0, &s.meter)
-		if err != nil {
-			return err
-		}
-		again, err := s.meanSquare(ctx, p, near, weight)
-		if err != nil {
-			return err
-		}
-		if math.Abs(again-square) > maxDisagreement*square {
-			return ErrInaccurate
-		}
-	}
-	return nil
-}
-
-// meanSquare returns the limit of E[ΘᵀWΘ]. The sum over all future times of ΘᵀWΘ, less that
-// limit, is a quadratic form ΘᵀVΘ + 2gᵀΘ + c that solves
+// meanSquare returns the limit of E[ΘᵀWΘ], and the preconditioner that it used. The sum over all
+// future times of ΘᵀWΘ, less that limit, is a quadratic form ΘᵀVΘ + 2gᵀΘ + c that solves
 //
 //	x − Tx = V₀ − limit.
 //
 // The blocks V and g do not involve the limit. The last is (I − P)c = y − limit, with the y that
 // they feed it, and that has a solution only if the limit is the long-run mean of y.
-func (s *Solver) meanSquare(ctx context.Context, p *twoscale.Preconditioner, step float64, weight *mat.Dense) (float64, error) {
+func (s *Solver) meanSquare(ctx context.Context, step float64, weight *mat.Dense) (float64, *twoscale.Preconditioner, error) {
+	p, err := twoscale.New(ctx, s.sys, step, 0, &s.meter)
+	if err != nil {
+		return 0, nil, err
+	}
 	op := backward.New(s.kernel, backward.Question{Weight: weight, Square: true}, step)
 	blocks, noise := op.BlocksWith(p, &s.meter), s.sys.LargestNoise()
 	s.blocks.Reset(blocks[:len(blocks)-1], s.sys.Nodes(), 0)
 	limit, err := s.refine(ctx, op.Start(), op.Width(), func(x sparse.Panel) ([]float64, float64) {
 		mean, v, g := 0.0, s.blocks.Solutions[0], s.blocks.Solutions[1]
-		for i, probability := range s.LongRun.Limit {
+		for i, probability := range p.LongRun.Limit {
 			mean += probability * x.Row(i)[x.Width-1]
 		}
 		// Where g is 0, it is solved for as accurately as V's error lets it be.
 		if !(v.Residual <= maxResidual*v.Norm && g.Residual <= maxResidual*(g.Norm+squareFloor*v.Norm*noise)) {
 			mean = math.NaN()
 		}
-		return []float64{mean}, squareFloor * s.crossTerms(g.X, step)
+		return []float64{mean}, squareFloor * s.crossTerms(p.LongRun, g.X, step)
 	})
 	if err != nil {
-		return 0, err
+		return 0, nil, err
 	}
-	return max(limit[0], 0), nil
+	return max(limit[0], 0), p, nil
 }
 
 // crossTerms returns the mean of |2ε gᵀb|. These are the terms of the limit that may cancel.
-func (s *Solver) crossTerms(g []float64, step float64) (magnitude float64) {
+func (s *Solver) crossTerms(long *jump.LongRun, g []float64, step float64) (magnitude float64) {
 	b := make([]float64, s.sys.Dim)
-	for x, p := range s.sys.Probabilities(s.LongRun.Limit, s.LongRun.Classes...) {
+	for x, p := range s.sys.Probabilities(long.Limit, long.Classes...) {
 		s.sys.Noise(b, s.sys.Outcomes[x])
 		magnitude += math.Abs(2 * step * p * floats.Dot(b, sparse.Rows(g, len(b)).Row(s.sys.Outcomes[x].Next)))
 	}
@@ -151,7 +127,7 @@ func (s *Solver) crossTerms(g []float64, step float64) (magnitude float64) {
 //	m − Tm = ε E[b 1{next node}].
 func (s *Solver) bias(ctx context.Context, p *twoscale.Preconditioner, step float64) ([]float64, error) {
 	// The rows keep the constant coordinate of y, which is 0 in m.
-	d, nodes, k, class := s.sys.Dim, s.sys.Nodes(), kernel.Forward(s.sys), s.LongRun.Classes[0]
+	d, nodes, k, class := s.sys.Dim, s.sys.Nodes(), kernel.Forward(s.sys), p.LongRun.Classes[0]
 	panel := func() sparse.Panel { return sparse.Rows(make([]float64, nodes*(d+1)), d+1) }
 	total := func(x sparse.Panel) []float64 {
 		sum := make([]float64, d)
@@ -161,7 +137,7 @@ func (s *Solver) bias(ctx context.Context, p *twoscale.Preconditioner, step floa
 		return sum
 	}
 	law, rhs, change := panel(), panel(), k.OnMatrix(d+1, 1, step)
-	for i, probability := range s.LongRun.Limit {
+	for i, probability := range p.LongRun.Limit {
 		law.Row(i)[d] = probability
 	}
 	change.Apply(rhs, law)

@@ -13,6 +13,8 @@ package tensor
 import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/lsalab/lsalab/pkg/internal/sparse"
 )
 
 // basis numbers the monomials in dim variables by increasing degree, up to order.
@@ -75,16 +77,15 @@ func (b *basis) at(point []float64) []float64 {
 	return values
 }
 
-// power returns the coefficients of (ΘᵀWΘ + offset)^(order/2). W may cover only the
-// leading variables.
-func (b *basis) power(weight mat.Symmetric, offset float64) []float64 {
+// power returns the coefficients of (ΘᵀWΘ + offset)^(order/2).
+func (b *basis) power(weight mat.Matrix, offset float64) []float64 {
 	coefficients := make([]float64, b.size())
 	coefficients[0] = 1
 	for degree := 0; degree < b.order; degree += 2 {
 		next := floats.ScaleTo(make([]float64, b.size()), offset, coefficients)
 		for m, c := range coefficients[:b.first[degree+1]] {
-			for i := range weight.SymmetricDim() {
-				for j := range weight.SymmetricDim() {
+			for i := range b.dim {
+				for j := range b.dim {
 					next[b.times[b.times[m][i]][j]] += c * weight.At(i, j)
 				}
 			}
@@ -119,20 +120,20 @@ func (c *change) lowest(degree int) int {
 	return 0
 }
 
-// set computes the change for the move δ = AΘ + b, by the product rule
+// set computes the change for the move δ = AΘ + b, given (A b), by the product rule
 //
 //	Δ(mΘᵢ) = (Θᵢ + δᵢ) Δm + δᵢ m.
-func (c *change) set(a, b []float64) {
+func (c *change) set(update sparse.Panel) {
 	for degree := 1; degree <= c.order; degree++ {
 		low, parentLow := c.lowest(degree), c.lowest(degree-1)
 		for m := c.first[degree]; m < c.first[degree+1]; m++ {
 			row, i := c.rows[m], c.last[m]
 			addMove := func(n int, weight float64) {
-				for j, entry := range a[i*c.dim:][:c.dim] {
+				for j, entry := range update.Row(i)[:c.dim] {
 					row[c.times[n][j]-low] += weight * entry
 				}
 				if !c.linear {
-					row[n] += weight * b[i]
+					row[n] += weight * update.Row(i)[c.dim]
 				}
 			}
 			clear(row)

@@ -10,7 +10,8 @@ import (
 
 	"github.com/lsalab/lsalab/pkg/internal/absent"
 	"github.com/lsalab/lsalab/pkg/internal/linalg"
-	"github.com/lsalab/lsalab/pkg/internal/model"
+	"github.com/lsalab/lsalab/pkg/internal/sparse"
+	"github.com/lsalab/lsalab/pkg/moments/internal/jump"
 )
 
 const (
@@ -22,38 +23,40 @@ const (
 // Growth is the product of the factors ‖I + εA(X_k)‖ along a path. It bounds the growth of
 // Θ without b, and is that growth if Θ is a scalar.
 type Growth struct {
-	*Graph
-	Logs []float64 // of each move's factor; +Inf if it would be costly to find
+	Logs  []float64 // of each outcome's factor; +Inf if it would be costly to find
+	nodes int
+	moves []move
 }
 
 // NewGrowth returns the growth of a system at a step.
-func NewGrowth(m *model.System, g *Graph, step float64) Growth {
-	logs := make([]float64, len(g.Moves))
-	var u model.Update
-	for i, v := range g.Moves {
-		m.Update(v.Outcome, &u)
-		logs[i] = logNorm(&u, step)
+func NewGrowth(sys *jump.System, step float64) Growth {
+	g := Growth{nodes: sys.Nodes(), moves: movesOf(sys, func(i int) int { return i })}
+	for _, o := range sys.Outcomes {
+		g.Logs = append(g.Logs, logNorm(sys, o, step))
 	}
-	return Growth{g, logs}
+	return g
 }
 
 // logNorm returns log ‖I + εA‖, from the largest eigenvalue of A + Aᵀ + εAᵀA, so that a tiny
 // step keeps its digits.
-func logNorm(u *model.Update, step float64) float64 {
+func logNorm(sys *jump.System, o jump.Outcome, step float64) float64 {
 	var top, size float64
-	switch terms := u.Terms(); {
-	case u.Dim() == 1:
-		a, _ := u.Matrices()
-		move := step * a.At(0, 0)
-		return math.Log1p(max(move, -2-move))
-	case len(terms) == 1:
+	switch d := sys.Dim; {
+	case d > 1 && o.End == o.First+1:
 		// For A = uvᵀ the matrix is wvᵀ + vwᵀ, with w = u + ε‖u‖²v/2.
-		t, w := terms[0], make([]float64, u.Dim())
-		t.U.AddTo(w, 1)
-		t.V.AddTo(w, step*t.U.Norm()*t.U.Norm()/2)
-		top, size = t.V.Dot(w)+floats.Norm(w, 2)*t.V.Norm(), t.U.Norm()*t.V.Norm()
-	case u.Dim() <= maxGrowthDim:
-		a, _ := u.Matrices()
+		w, v := make([]float64, d), make([]float64, d+1)
+		sys.U.AddTo(w, o.First, 1)
+		sys.V.AddTo(v, o.First, 1)
+		uNorm, vNorm := floats.Norm(w, 2), floats.Norm(v[:d], 2)
+		floats.AddScaled(w, step*uNorm*uNorm/2, v[:d])
+		top, size = floats.Dot(w, v[:d])+floats.Norm(w, 2)*vNorm, uNorm*vNorm
+	case d <= maxGrowthDim:
+		update := mat.NewDense(d, d+1, nil)
+		sys.AddUpdate(sparse.View(update), o, 1)
+		a := update.Slice(0, d, 0, d)
+		if move := step * a.At(0, 0); d == 1 {
+			return math.Log1p(max(move, -2-move))
+		}
 		var half mat.Dense
 		half.Mul(a.T(), a)
 		half.Scale(step/2, &half)
@@ -74,19 +77,19 @@ func logNorm(u *model.Update, step float64) float64 {
 // matrix M(i, j) = E[factor^power; from i to j] has a spectral radius below 1. That is so
 // exactly if elimination on I − M meets only positive pivots.
 func (g Growth) Decays(ctx context.Context, power float64) (bool, error) {
-	n := len(g.Nodes)
+	n := g.nodes
 	if n > maxGrowthNodes {
 		return false, absent.Because("the chain has %d states, past the limit of %d for higher moments", n, maxGrowthNodes)
 	}
 	a := mat.NewDense(n, n, nil)
-	for i, v := range g.Moves {
+	for i, v := range g.moves {
 		factor, excess := math.Exp(power*g.Logs[i]), math.Expm1(power*g.Logs[i])
-		for k, from := range v.From {
-			if p, row := v.Probability[k], a.RawRowView(from); from == v.To {
+		for k, from := range v.from {
+			if p, row := v.probability[k], a.RawRowView(from); from == v.to {
 				row[from] -= p * excess
 			} else {
 				row[from] += p
-				row[v.To] -= p * factor
+				row[v.to] -= p * factor
 			}
 		}
 	}
@@ -113,12 +116,12 @@ func (g Growth) Bounded(ctx context.Context) (bool, error) {
 	if !(floats.Max(g.Logs) < math.Inf(1)) {
 		return false, nil
 	}
-	highest := make([]float64, len(g.Nodes)) // log-product of a path that ends at each node
-	for range len(g.Nodes) + 1 {
+	highest := make([]float64, g.nodes) // log-product of a path that ends at each node
+	for range g.nodes + 1 {
 		before := slices.Clone(highest)
-		for i, v := range g.Moves {
-			for _, from := range v.From {
-				highest[v.To] = max(highest[v.To], highest[from]+g.Logs[i])
+		for i, v := range g.moves {
+			for _, from := range v.from {
+				highest[v.to] = max(highest[v.to], highest[from]+g.Logs[i])
 			}
 		}
 		if slices.Equal(before, highest) || ctx.Err() != nil {

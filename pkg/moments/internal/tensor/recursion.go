@@ -8,7 +8,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/lsalab/lsalab/pkg/internal/absent"
-	"github.com/lsalab/lsalab/pkg/internal/model"
+	"github.com/lsalab/lsalab/pkg/internal/sparse"
+	"github.com/lsalab/lsalab/pkg/moments/internal/jump"
 )
 
 const (
@@ -20,119 +21,83 @@ const (
 	maxWork = 2e10
 )
 
-// Graph is the part of a system that can be reached from its start.
-type Graph struct {
-	Nodes []int   // the system's number for each node, the likeliest first
-	Moves []Move  // by outcome
-	start []entry // the law of X₀, on the moves
+// move is an outcome, with the nodes that it joins.
+type move struct {
+	outcome     jump.Outcome
+	to          int
+	from        []int
+	probability []float64 // from each of those
 }
 
-// Move is an outcome, with the nodes that it joins as the graph numbers them.
-type Move struct {
-	Outcome, To int
-	From        []int
-	Probability []float64
-}
-
-type entry struct {
-	move        int
-	probability float64
-}
-
-// NewGraph returns the graph of a system.
-func NewGraph(ctx context.Context, m *model.System) (*Graph, error) {
-	start, err := m.Start(ctx)
-	if err != nil {
-		return nil, err
+// movesOf returns the move of each outcome, with the nodes numbered by place.
+func movesOf(sys *jump.System, place func(node int) int) []move {
+	moves := make([]move, len(sys.Outcomes))
+	for x, o := range sys.Outcomes {
+		moves[x] = move{outcome: o, to: place(o.Next)}
 	}
-	g := new(Graph)
-	place, move := slices.Repeat([]int{-1}, len(m.Laws)), slices.Repeat([]int{-1}, len(m.Next))
-	node := func(i int) int {
-		if place[i] < 0 {
-			place[i], g.Nodes = len(g.Nodes), append(g.Nodes, i)
-		}
-		return place[i]
-	}
-	outcome := func(x int32) int {
-		if move[x] < 0 {
-			move[x], g.Moves = len(g.Moves), append(g.Moves, Move{Outcome: int(x), To: node(int(m.Next[x]))})
-		}
-		return move[x]
-	}
-	law, err := m.Stationary(ctx)
-	if err == nil {
-		node(floats.MaxIdx(law))
-	}
-	for k, x := range start.Outcome {
-		g.start = append(g.start, entry{outcome(x), start.Probability[k]})
-	}
-	for from := 0; from < len(g.Nodes); from++ { //nolint:intrange // The loop adds nodes.
-		law := m.Laws[g.Nodes[from]]
+	for i, law := range sys.Laws {
 		for k, x := range law.Outcome {
-			at := outcome(x)
-			v := &g.Moves[at]
-			v.From, v.Probability = append(v.From, from), append(v.Probability, law.Probability[k])
+			moves[x].from, moves[x].probability = append(moves[x].from, place(i)), append(moves[x].probability, law.Probability[k])
 		}
 	}
-	return g, ctx.Err()
+	return moves
 }
 
-// Recursion is the recursion of the moments of Θ = θ − origin, up to an even order.
+// Recursion is the recursion of the moments of Θ, up to an even order.
 type Recursion struct {
-	*Graph
-	system *model.System
-	origin []float64
+	sys    *jump.System
+	law    []float64 // stationary, by place; nil if there are several
+	moves  []move
 	change *change
 	width  int // the monomials that each node keeps: the last so many of the basis
-	update model.Update
-	a, b   []float64
+	update sparse.Panel
 }
 
-// New returns the recursion about an origin. With a nil origin it leaves out b, and keeps
-// only the top degree, which is enough for [Recursion.Decays]. The error is an
-// [absent.Absent] if the problem is past the size limit.
-func New(m *model.System, g *Graph, origin []float64, order int) (*Recursion, error) {
-	all, width := monomials(m.Dim+1, order), monomials(m.Dim, order)
-	if origin != nil {
-		width = all
+// New returns the recursion of a system. If linear is set it leaves out b, and keeps only the top
+// degree, which is enough for [Recursion.Decays]. The error is an [absent.Absent] past the limits.
+func New(ctx context.Context, sys *jump.System, order int, linear bool) (*Recursion, error) {
+	d, width := sys.Dim, monomials(sys.Dim+1, order)
+	if linear {
+		width = monomials(d, order)
 	}
 	if order > maxOrder {
 		return nil, absent.Because("order %d is past the limit of %d", order, maxOrder)
 	}
-	if unknowns := width * float64(len(g.Nodes)); unknowns > maxUnknowns {
+	if unknowns := width * float64(sys.Nodes()); unknowns > maxUnknowns {
 		return nil, absent.Because("order %d takes %.4g unknowns (states × monomials), past the limit of %d", order, unknowns, maxUnknowns)
 	}
+	// The likeliest node takes place 0, whose unknowns the generator replaces by sums.
+	law, err := sys.Chain.Stationary(ctx)
+	root := 0
+	if err == nil {
+		root = floats.MaxIdx(law)
+	}
 	r := &Recursion{
-		Graph: g, system: m, origin: origin, change: newChange(newBasis(m.Dim, order), origin == nil), width: int(width),
-		a: make([]float64, m.Dim*m.Dim), b: make([]float64, m.Dim),
+		sys: sys, law: append(law[root:], law[:root]...), moves: movesOf(sys, func(i int) int { return (i - root + sys.Nodes()) % sys.Nodes() }),
+		change: newChange(newBasis(d, order), linear), width: int(width), update: sparse.Rows(make([]float64, d*(d+1)), d+1),
 	}
 	if r.stepCost() > maxWork {
-		return nil, absent.Because("order %d with %d transitions is past the limit of %g operations", order, len(g.Moves), maxWork)
+		return nil, absent.Because("order %d with %d transitions is past the limit of %g operations", order, len(r.moves), maxWork)
 	}
-	return r, nil
+	return r, ctx.Err()
 }
 
 // stepCost estimates the multiplications in finding the change of every move.
 func (r *Recursion) stepCost() float64 {
 	const overhead = 100
 	cost := 0
-	for _, v := range r.Moves {
-		cost += overhead + r.width*(len(v.From)+r.change.size()*(r.system.Dim+2)/2)
+	for _, v := range r.moves {
+		cost += overhead + r.width*(len(v.from)+r.change.size()*(r.sys.Dim+2)/2)
 	}
 	return float64(cost)
 }
 
 // changeOf returns what a move adds to each monomial that is kept. The rows are valid
 // until the next call.
-func (r *Recursion) changeOf(v Move, step float64) [][]float64 {
-	r.system.Update(v.Outcome, &r.update)
-	if r.origin != nil {
-		r.update.Centre(r.origin)
-	}
-	clear(r.a)
-	clear(r.b)
-	r.update.AddTo(r.a, r.b, step)
-	r.change.set(r.a, r.b)
+func (r *Recursion) changeOf(v move, step float64) [][]float64 {
+	clear(r.update.Data)
+	r.sys.AddUpdate(r.update, v.outcome, step)
+	r.change.set(r.update)
 	return r.change.rows[r.change.size()-r.width:]
 }
 
@@ -140,23 +105,23 @@ func (r *Recursion) changeOf(v Move, step float64) [][]float64 {
 // by the sums over all nodes. The chain alone leaves those sums as they are, so their rows
 // hold only terms of the order of the step, and lose nothing to rounding.
 func (r *Recursion) generator(ctx context.Context, step float64) (*mat.Dense, error) {
-	n, w := len(r.Nodes), r.width
+	n, w := r.sys.Nodes(), r.width
 	e, chain := mat.NewDense(n*w, n*w, nil), mat.NewDense(n, n, nil)
-	for _, v := range r.Moves {
+	for _, v := range r.moves {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		rows := r.changeOf(v, step)
-		for k, from := range v.From {
-			p := v.Probability[k]
+		for k, from := range v.from {
+			p := v.probability[k]
 			for m, row := range rows {
 				floats.AddScaled(e.RawRowView(m)[from*w:][:len(row)], p, row)
-				if v.To > 0 {
-					floats.AddScaled(e.RawRowView(v.To*w + m)[from*w:][:len(row)], p, row)
+				if v.to > 0 {
+					floats.AddScaled(e.RawRowView(v.to*w + m)[from*w:][:len(row)], p, row)
 				}
 			}
-			if from != v.To {
-				chain.RawRowView(v.To)[from] += p
+			if from != v.to {
+				chain.RawRowView(v.to)[from] += p
 				chain.RawRowView(from)[from] -= p
 			}
 		}

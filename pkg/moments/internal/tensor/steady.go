@@ -24,25 +24,21 @@ const (
 	clearlyNegative = 1e-6
 )
 
-// Steady returns the limit of E‖Θ‖^order, which must be finite.
+// Steady returns the limit of E‖Θ‖^order, which must be finite, on a chain with one closed class.
 func (r *Recursion) Steady(ctx context.Context, step float64) (float64, error) {
-	law, err := r.system.Stationary(ctx)
-	if err != nil {
-		return 0, err
-	}
 	generator, err := r.generator(ctx, step)
 	if err != nil {
 		return 0, err
 	}
-	x := make([]float64, len(r.Nodes)*r.width)
-	for i, node := range r.Nodes {
-		x[i*r.width] = law[node]
+	x := make([]float64, r.sys.Nodes()*r.width)
+	for i, p := range r.law {
+		x[i*r.width] = p
 	}
 	x[0] = 1
 	// Each degree is driven by those below it.
 	for degree := 1; degree <= r.change.order && ctx.Err() == nil; degree++ {
 		var places []int
-		for i := range r.Nodes {
+		for i := range r.sys.Nodes() {
 			for m := r.change.first[degree]; m < r.change.first[degree+1]; m++ {
 				places = append(places, i*r.width+m)
 			}
@@ -56,7 +52,7 @@ func (r *Recursion) Steady(ctx context.Context, step float64) (float64, error) {
 			x[places[i]] = v
 		}
 	}
-	return floats.Dot(r.change.power(linalg.Identity(r.system.Dim), 0), x[:r.width]), ctx.Err()
+	return floats.Dot(r.change.power(linalg.Identity(r.sys.Dim), 0), x[:r.width]), ctx.Err()
 }
 
 // balance replaces input by the x with Ex + input = 0, or by NaN, and returns it.
@@ -66,9 +62,9 @@ func balance(e *mat.Dense, input []float64) []float64 {
 	return input
 }
 
-// Decays tells whether the powers of T tend to 0, for a recursion with no origin.
+// Decays tells whether the powers of T tend to 0, for a recursion that is linear.
 func (r *Recursion) Decays(ctx context.Context, step float64) (bool, error) {
-	n := len(r.Nodes) * r.width
+	n := r.sys.Nodes() * r.width
 	if r.change.order > lowOrder && n > maxSquared {
 		return false, absent.Because("order %d takes %d unknowns (states × monomials), past the limit of %d for orders above %d",
 			r.change.order, n, maxSquared, lowOrder)
@@ -101,20 +97,20 @@ func (r *Recursion) Decays(ctx context.Context, step float64) (bool, error) {
 // if x has positive definite moment matrices, Tx < x shows that T decays.
 func (r *Recursion) sumsToMoments(generator *mat.Dense) (decays, sure bool) {
 	b, w := r.change.basis, r.width
-	normal, g := b.normalMoments()[b.size()-w:], mat.NewDense(len(r.Nodes), w, nil)
-	for i := range r.Nodes {
+	normal, g := b.normalMoments()[b.size()-w:], mat.NewDense(r.sys.Nodes(), w, nil)
+	for i := range r.sys.Nodes() {
 		g.SetRow(i, normal)
 	}
 	x := balance(generator, summed(g))
 	if !(floats.Norm(x, math.Inf(1)) < maxSum) {
 		return false, false
 	}
-	for i := 1; i < len(r.Nodes); i++ {
+	for i := 1; i < r.sys.Nodes(); i++ {
 		floats.Sub(x[:w], x[i*w:][:w])
 	}
 	from, count := b.first[b.order/2], int(monomials(b.dim, b.order/2))
 	matrix, definite := mat.NewSymDense(count, nil), true
-	for node := range r.Nodes {
+	for node := range r.sys.Nodes() {
 		for i := range count {
 			for j := range i + 1 {
 				matrix.SetSym(i, j, x[node*w+b.product(from+i, from+j)-b.first[b.order]])

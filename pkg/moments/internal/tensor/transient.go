@@ -24,16 +24,16 @@ const (
 
 // Transient returns E(ΘᵀWΘ + offset)^(order/2) at increasing times. Under a schedule it
 // leaves out the times past [Recursion.Horizon]. A value that is out of reach is NaN.
-func (r *Recursion) Transient(ctx context.Context, step lsa.Schedule, times []int64, weight mat.Symmetric, offset float64) ([]float64, error) {
+func (r *Recursion) Transient(ctx context.Context, step lsa.Schedule, times []int64, weight mat.Matrix, offset float64) ([]float64, error) {
 	coefficients := r.change.power(weight, offset)
-	start := r.change.at(floats.SubTo(make([]float64, len(r.origin)), r.system.Theta0, r.origin))
+	start := r.change.at(r.sys.Error0)
 	var values []float64
 	if len(times) > 0 && times[0] == 0 {
 		values, times = append(values, floats.Dot(coefficients, start)), times[1:]
 	}
-	first, before := mat.NewDense(len(r.Nodes), r.width, nil), make([]float64, r.width)
-	for _, e := range r.start {
-		r.move(first, r.Moves[e.move], step.At(0), floats.ScaleTo(before, e.probability, start))
+	first, before := mat.NewDense(r.sys.Nodes(), r.width, nil), make([]float64, r.width)
+	for k, x := range r.sys.Start.Outcome {
+		r.move(first, r.moves[x], step.At(0), floats.ScaleTo(before, r.sys.Start.Probability[k], start))
 	}
 	follow := r.follow
 	if step.IsConstant() {
@@ -56,8 +56,8 @@ func (r *Recursion) Transient(ctx context.Context, step lsa.Schedule, times []in
 func (r *Recursion) Horizon() int64 { return int64(maxWork / r.stepCost()) }
 
 // move adds to x the moments after a move, given those joint with taking it.
-func (r *Recursion) move(x *mat.Dense, v Move, step float64, before []float64) {
-	after := x.RawRowView(v.To)
+func (r *Recursion) move(x *mat.Dense, v move, step float64, before []float64) {
+	after := x.RawRowView(v.to)
 	for m, row := range r.changeOf(v, step) {
 		after[m] += before[m] + floats.Dot(row, before[:len(row)])
 	}
@@ -82,10 +82,10 @@ func (r *Recursion) follow(ctx context.Context, x *mat.Dense, step lsa.Schedule,
 			}
 			next.Zero()
 			size := step.At(k)
-			for _, v := range r.Moves {
+			for _, v := range r.moves {
 				clear(before)
-				for i, from := range v.From {
-					floats.AddScaled(before, v.Probability[i], x.RawRowView(from))
+				for i, from := range v.from {
+					floats.AddScaled(before, v.probability[i], x.RawRowView(from))
 				}
 				r.move(next, v, size, before)
 			}

@@ -49,7 +49,7 @@ func (e *equation) iterate(dst, x, y []float64) {
 	if e.shift != 0 {
 		floats.AddScaled(dst, -e.shift, x)
 	}
-	for i, c := range e.long.Classes {
+	for i, c := range e.LongRun.Classes {
 		e.correctMean(r, c, e.solveMean[i])
 	}
 	floats.AddScaled(dst, e.shift+e.damping, x)

@@ -41,7 +41,8 @@ type Change interface {
 
 // Preconditioner is what the blocks share at one step and shift.
 type Preconditioner struct {
-	long             *jump.LongRun
+	LongRun *jump.LongRun
+
 	shift, damping   float64
 	damped, undamped *gth.Factors // of M, and of σ + I − P once that is needed
 	meter            *operator.Meter
@@ -53,7 +54,7 @@ func New(ctx context.Context, sys *jump.System, step, shift float64, meter *oper
 	if err != nil {
 		return nil, err
 	}
-	p := &Preconditioner{long: long, shift: shift, meter: meter}
+	p := &Preconditioner{LongRun: long, shift: shift, meter: meter}
 	for _, c := range long.Classes {
 		// A second moment decays at twice the rate of Θ.
 		p.damping += 2 * step * max(c.Rate, minRate*c.Size) / float64(len(long.Classes))
@@ -63,8 +64,8 @@ func New(ctx context.Context, sys *jump.System, step, shift float64, meter *oper
 }
 
 func (p *Preconditioner) factorize(ctx context.Context, leak float64) (*gth.Factors, error) {
-	p.meter.Spent += p.long.Pattern.FactorizeCost()
-	return p.long.Pattern.Factorize(ctx, func(int) float64 { return leak })
+	p.meter.Spent += p.LongRun.Pattern.FactorizeCost()
+	return p.LongRun.Pattern.Factorize(ctx, func(int) float64 { return leak })
 }
 
 // SolveChain solves in place for a backward block on which C is 0. It needs a positive shift.
@@ -74,7 +75,7 @@ func (p *Preconditioner) SolveChain(ctx context.Context, x sparse.Panel) (err er
 	}
 	if err == nil {
 		p.undamped.Solve(x)
-		p.meter.Spent += p.long.Pattern.SolveCost(x.Width)
+		p.meter.Spent += p.LongRun.Pattern.SolveCost(x.Width)
 	}
 	return err
 }
@@ -88,8 +89,8 @@ func (p *Preconditioner) Equation(change Change) (krylov.Equation, error) {
 	if change.IsForward() {
 		e.factors = p.damped.Transpose()
 	}
-	e.cost = p.long.Pattern.SolveCost(change.Width()) + vectorCost*width*float64(len(p.long.Limit))
-	for _, c := range p.long.Classes {
+	e.cost = p.LongRun.Pattern.SolveCost(change.Width()) + vectorCost*width*float64(len(p.LongRun.Limit))
+	for _, c := range p.LongRun.Classes {
 		solve, err := change.MeanSolver(c, p.shift)
 		if err != nil {
 			return nil, err
