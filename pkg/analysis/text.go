@@ -61,7 +61,7 @@ func (r *Report) describeProblem(p *page) {
 	}
 	if r.FixedPoint == nil {
 		p.answer("No fixed point: %s.", r.noFixedPoint)
-		if r.noFixedPoint == lsa.Absent(model.ErrSingular) {
+		if r.noFixedPoint == model.ErrSingular {
 			p.answer("In TD the usual causes are features that are linearly dependent on the states that recur, " +
 				"and a discount of 1 without episode ends. The value error needs no θ*.")
 		}

@@ -47,7 +47,8 @@ func (q *query) atConstantStep(ctx context.Context, times []int64) error {
 	sums := backward.New(updates, backward.Question{Weight: q.weight, Square: q.square, Sums: true}, step)
 	quiet := progress.With(ctx, nil)
 	return power.New(sums, backward.NewAnswer(sums), q.method).Run(ctx, sums.Start(), counts, func(i int, x []float64) {
-		// A reason holds for these times alone. If ctx has ended, the outer run sees that too.
+		// A run fails with a reason, which holds for these times alone, or because ctx has
+		// ended, which also ends the outer run.
 		reason := lsa.Reason(finish(quiet, counts[i], sums.AsStart(x)))
 		for _, k := range byCount[counts[i]] {
 			if _, ok := q.results[k]; !ok {
@@ -64,8 +65,9 @@ func (q *query) read(k int64, answer *backward.Answer, x []float64) {
 		return
 	}
 	value, magnitude := answer.MeanSquare(x)
-	q.record(k, value)
 	if n := float64(q.averaged(k)); value+q.sys.metric.Offset*n*n < minShare*magnitude {
 		q.results[k] = result{absent: power.ErrCancels}
+		return
 	}
+	q.record(k, value)
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/lsalab/lsalab/pkg/catalog"
 	"github.com/lsalab/lsalab/pkg/internal/testproblem"
@@ -170,5 +171,25 @@ func TestLongPeriods(t *testing.T) {
 			plan.At = append(plan.At, 1e14+k)
 		}
 		agree(t, name, floats.Sum(succeed(MSE(t.Context(), sys, plan)).Values())/160, succeed(Steady(t.Context(), sys, 1e-10, lsa.Metric{})).MSE, 1e-8)
+	}
+}
+
+// With dependent features and a weight that sees the still direction, V never decays, so
+// rounding adds up in proportion to εk. The manual promises six digits up to εk = 1e9.
+func TestLeapsOnAStillDirection(t *testing.T) {
+	for seed := range 6 {
+		rng := testproblem.Rand(seed)
+		spec := testproblem.Rewards(rng, 4, 2, 3, false)
+		for i, phi := range spec.Features {
+			spec.Features[i] = append(phi, phi[0])
+		}
+		var weight mat.SymDense
+		weight.SymOuterK(1, mat.NewDense(3, 3, slices.Concat(testproblem.Normal(rng, 3, 3, 1)...)))
+		sys := testproblem.Method(t, spec, td.Method{})
+		plan := lsa.Plan{Step: lsa.Constant(0.01), At: lsa.LogTimes(1e3, 1e11, 9), Metric: lsa.Metric{Target: []float64{1, -2, 3}, Weight: &weight}}
+		want := succeed(mseBy(t.Context(), sys, plan, power.Squaring)).Points
+		for i, got := range succeed(mseBy(t.Context(), sys, plan, power.Leaping)).Points {
+			agree(t, fmt.Sprint("seed ", seed, ", k = ", got.K), got.Value, want[i].Value, 1e-6)
+		}
 	}
 }

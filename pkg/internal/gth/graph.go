@@ -2,6 +2,8 @@ package gth
 
 import (
 	"math/bits"
+	"slices"
+	"sort"
 
 	"github.com/lsalab/lsalab/pkg/internal/sparse"
 )
@@ -13,7 +15,6 @@ type graph struct {
 	sets   [][]word
 	degree []int
 	edges  int
-	merged []word // scratch
 }
 
 // word holds state 64 × index + b for each of its bits b.
@@ -27,17 +28,14 @@ func wordOf(state int32) word { return word{int(state / 64), 1 << (state % 64)} 
 // newGraph returns the graph of a matrix whose rows list their columns in increasing order.
 func newGraph(m *sparse.Matrix) *graph {
 	g := &graph{sets: make([][]word, m.Len()), degree: make([]int, m.Len())}
+	var words []word
 	for i := range m.Len() {
 		columns, _ := m.Row(i)
-		var set []word
+		words = words[:0]
 		for _, j := range columns {
-			w := wordOf(j)
-			if len(set) == 0 || set[len(set)-1].index != w.index {
-				set = append(set, w)
-			}
-			set[len(set)-1].bits |= w.bits
+			words = append(words, wordOf(j))
 		}
-		g.assign(int32(i), set, int32(i))
+		g.add(int32(i), words)
 	}
 	return g
 }
@@ -73,46 +71,46 @@ func connectedParts(exits, arrivals *graph) (parts [][]int32) {
 	return parts
 }
 
-// bypass removes state k, and gives its neighbours to the states that had k as one.
-func (g *graph) bypass(k int32, states []int32) {
+// bypass removes state k, and gives its neighbours to the states that had k as one, unless
+// that is known to fill nothing in.
+func (g *graph) bypass(k int32, states []int32, fills bool) {
 	for _, i := range states {
-		g.merged = appendUnion(g.merged[:0], g.sets[i], g.sets[k])
-		g.assign(i, g.merged, k)
+		g.remove(i, k)
+		if fills {
+			g.add(i, g.sets[k])
+		}
 	}
 	g.sets[k] = nil
 	g.edges -= g.degree[k]
 }
 
-// assign makes a set, less i itself and one other state, the neighbours of i.
-func (g *graph) assign(i int32, set []word, other int32) {
-	kept, degree := g.sets[i][:0], 0
-	self, gone := wordOf(i), wordOf(other)
-	for _, w := range set {
-		if w.index == self.index {
-			w.bits &^= self.bits
+// add gives state i more neighbours, as words in order.
+func (g *graph) add(i int32, words []word) {
+	set, at, added := g.sets[i], 0, 0
+	for _, w := range words {
+		for at < len(set) && set[at].index < w.index {
+			at++
 		}
-		if w.index == gone.index {
-			w.bits &^= gone.bits
+		if at == len(set) || set[at].index != w.index {
+			set = slices.Insert(set, at, word{index: w.index})
 		}
-		if w.bits != 0 {
-			kept = append(kept, w)
-			degree += bits.OnesCount64(w.bits)
-		}
+		added += bits.OnesCount64(w.bits &^ set[at].bits)
+		set[at].bits |= w.bits
 	}
-	g.edges += degree - g.degree[i]
-	g.sets[i], g.degree[i] = kept, degree
+	g.sets[i], g.degree[i], g.edges = set, g.degree[i]+added, g.edges+added
+	g.remove(i, i)
 }
 
-func appendUnion(dst, a, b []word) []word {
-	for len(a) > 0 && len(b) > 0 {
-		switch {
-		case a[0].index < b[0].index:
-			dst, a = append(dst, a[0]), a[1:]
-		case a[0].index > b[0].index:
-			dst, b = append(dst, b[0]), b[1:]
-		default:
-			dst, a, b = append(dst, word{a[0].index, a[0].bits | b[0].bits}), a[1:], b[1:]
-		}
+// remove takes j from the neighbours of i, if it is one.
+func (g *graph) remove(i, j int32) {
+	set, w := g.sets[i], wordOf(j)
+	at := sort.Search(len(set), func(at int) bool { return set[at].index >= w.index })
+	if at == len(set) || set[at].index != w.index || set[at].bits&w.bits == 0 {
+		return
 	}
-	return append(append(dst, a...), b...)
+	set[at].bits &^= w.bits
+	g.degree[i], g.edges = g.degree[i]-1, g.edges-1
+	if set[at].bits == 0 {
+		g.sets[i] = slices.Delete(set, at, at+1)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"container/heap"
 	"context"
 	"math"
+	"slices"
 
 	"github.com/lsalab/lsalab/pkg/internal/absent"
 	"github.com/lsalab/lsalab/pkg/internal/sparse"
@@ -44,6 +45,7 @@ func Analyze(ctx context.Context, transitions *sparse.Matrix, maxWork float64) (
 			left.cost[i] = cost(i)
 			heap.Push(left, i)
 		}
+		var lastFrom, lastTo []int32
 		for left.Len() > 0 && ctx.Err() == nil {
 			k := heap.Pop(left).(int32)
 			if p.Work+workAhead(cost(k), left.Len()+1, exits.edges) > maxWork {
@@ -51,8 +53,13 @@ func Analyze(ctx context.Context, transitions *sparse.Matrix, maxWork float64) (
 			}
 			from, to := arrivals.neighbours(k), exits.neighbours(k)
 			p.record(k, from, to)
-			exits.bypass(k, from)
-			arrivals.bypass(k, to)
+			// In a dense block each state has the neighbours of the one before, so nothing fills in.
+			// Merging them all the same makes markov's BenchmarkStationary half again as slow.
+			isK := func(i int32) bool { return i == k }
+			fills := !slices.Equal(from, slices.DeleteFunc(lastFrom, isK)) || !slices.Equal(to, slices.DeleteFunc(lastTo, isK))
+			exits.bypass(k, from, fills)
+			arrivals.bypass(k, to, fills)
+			lastFrom, lastTo = append(lastFrom[:0], from...), append(lastTo[:0], to...)
 			for _, i := range append(from, to...) {
 				left.setCost(i, cost(i))
 			}

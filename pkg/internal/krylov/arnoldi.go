@@ -6,14 +6,14 @@ import "gonum.org/v1/gonum/floats"
 // Hochbruck, "Preconditioning Lanczos Approximations to the Matrix Exponential" (2006). It
 // runs Arnoldi's iteration (section 6.3) from x on the resolvent
 //
-//	R = σ((1+σ)I − T)⁻¹,
+//	S = σ((1+σ)I − T)⁻¹,
 //
 // whose largest eigenvalues belong to the slowest modes of T. A few dozen vectors then serve
 // times of the order of 1/σ, however stiff T is. Its zero value is ready for Start.
 type Arnoldi struct {
 	basis
 	shift, norm float64     // σ and ‖x‖
-	hessenberg  [][]float64 // R in the basis, by columns
+	hessenberg  [][]float64 // S in the basis, by columns
 }
 
 // Start begins a new space at x.
@@ -26,10 +26,10 @@ func (a *Arnoldi) Start(x []float64, shift float64) {
 // Norm returns ‖x‖.
 func (a *Arnoldi) Norm() float64 { return a.norm }
 
-// Dimension returns the number of vectors on which R is known.
+// Dimension returns the number of vectors on which S is known.
 func (a *Arnoldi) Dimension() int { return len(a.hessenberg) }
 
-// Extend adds a vector. It calls resolve, which must set dst to Rv and leave v alone.
+// Extend adds a vector. It calls resolve, which must set dst to Sv and leave v alone.
 func (a *Arnoldi) Extend(resolve func(dst, v []float64) error) error {
 	if err := resolve(a.next(), a.vector(a.used-1)); err != nil {
 		return err
@@ -38,7 +38,7 @@ func (a *Arnoldi) Extend(resolve func(dst, v []float64) error) error {
 	return nil
 }
 
-// Invariant tells whether R maps the space into itself, so that its projection is exact.
+// Invariant tells whether S maps the space into itself, so that its projection is exact.
 func (a *Arnoldi) Invariant() bool {
 	m := a.Dimension()
 	return m > 0 && !(a.hessenberg[m-1][m] > rounding)

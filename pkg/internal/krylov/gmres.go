@@ -21,10 +21,10 @@ type Equation interface {
 // the factor Relative.
 type Goal struct {
 	Absolute, Relative float64
-	MaxIterations      int // 0 for the default, which is thousands
+	MaxIterations      int // checked between cycles; 0 for the default, which is thousands
 }
 
-// Result gives the norm of the true residual before and after a solve.
+// Result gives the norm of the true residual before a solve, and before its very last step.
 type Result struct{ Before, After float64 }
 
 // GMRES is the restarted generalised minimal residual method (section 6.5.6). Its zero value
@@ -50,7 +50,8 @@ func (g *GMRES) Solve(ctx context.Context, eq Equation, x, b []float64, goal Goa
 	}
 	g.dimension = c.dimension
 	// Adding the residual is a free step of the preconditioner. It makes the parts of x on
-	// which M is nearly A far more accurate than the norm demands.
+	// which M is nearly A far more accurate than the norm demands, and it moves x by no more
+	// than the residual that is reported.
 	g.addTo(x, []float64{c.residual})
 	return Result{before, c.residual}, ctx.Err()
 }

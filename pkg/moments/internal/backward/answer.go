@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	// noiseShare is the share of the sum of k noise terms against which that sum's errors
-	// count. The terms have mean 0, so the sum itself may hold nothing but rounding error.
+	// Each step adds up to ε‖b‖ times one block to the block of the next lower degree. As b has
+	// mean 0, that sum may hold nothing but rounding error, about 1e-16 of its terms. Counted
+	// against noiseShare of the terms, this error is 1e-10, which a leap's tolerance allows.
 	noiseShare = 1e-6
 	// A scale is at least minScaleRatio of the largest, and at least minScale, so that it can be divided by.
 	minScaleRatio, minScale = 1e-200, 1e-308
@@ -32,7 +33,7 @@ type Answer struct {
 // NewAnswer returns the reader of an operator's vectors.
 func NewAnswer(op *Operator) *Answer {
 	return &Answer{
-		op: op, moments: op.sys.FirstMoments(op.step),
+		op: op, moments: op.sys.MomentsAtTimeOne(op.step),
 		kick: op.step * op.sys.LargestNoise(), start: floats.Norm(op.sys.Error0, 2), weight: max(mat.Norm(op.Weight, math.Inf(1)), minScale),
 	}
 }
@@ -80,16 +81,16 @@ func (a *Answer) Scale(x []float64, k int64) []float64 {
 		return size
 	}
 	set := func(block operator.Columns, size float64) { floats.AddConst(size, scale[block.First:block.End()]) }
-	drift := noiseShare * a.kick * float64(k)
-	quadratic, cross, corner := a.quadraticScales(largest(op.vQuadratic), largest(op.vConstant), drift)
+	fed := noiseShare * a.kick * float64(k)
+	vQuadratic, vLinear, vConstant := a.quadraticScales(largest(op.vQuadratic), largest(op.vConstant), fed)
 	// With both R and V, a mean need be no more accurate than the root of the mean square.
-	linear, constant := a.linearScales(largest(op.rLinear), max(largest(op.rConstant), math.Sqrt(corner*a.weight)), drift)
+	rLinear, rConstant := a.linearScales(largest(op.rLinear), max(largest(op.rConstant), math.Sqrt(vConstant*a.weight)), fed)
 	set(op.one, 1)
-	set(op.rLinear, linear)
-	set(op.rConstant, constant)
-	set(op.vQuadratic, quadratic)
-	set(op.vLinear, cross)
-	set(op.vConstant, corner)
+	set(op.rLinear, rLinear)
+	set(op.rConstant, rConstant)
+	set(op.vQuadratic, vQuadratic)
+	set(op.vLinear, vLinear)
+	set(op.vConstant, vConstant)
 	floor := max(minScaleRatio*slices.Max(scale), minScale)
 	for c := range scale {
 		scale[c] = max(scale[c], floor)
@@ -97,11 +98,11 @@ func (a *Answer) Scale(x []float64, k int64) []float64 {
 	return scale
 }
 
-// linearScales returns the scales of rᵀΘ + c, given the sizes of r and c. Once r has decayed,
-// it counts against the size at which it would change the answer, c/‖Θ‖. Here ‖Θ‖ is at most
-// about ‖Θ₀‖ plus the steady error, c/‖W‖.
-func (a *Answer) linearScales(r, c, drift float64) (linear, constant float64) {
-	c = max(c, drift*r)
+// linearScales returns the scales of rᵀΘ + c, given the sizes of r and c. The floor under c is
+// what r has fed it: see noiseShare. Once r has decayed, it counts against the size at which it would
+// change the answer, c/‖Θ‖. Here ‖Θ‖ is at most about ‖Θ₀‖ plus the steady error, c/‖W‖.
+func (a *Answer) linearScales(r, c, fed float64) (linear, constant float64) {
+	c = max(c, fed*r)
 	if c == 0 {
 		return r, r
 	}
@@ -109,13 +110,13 @@ func (a *Answer) linearScales(r, c, drift float64) (linear, constant float64) {
 }
 
 // quadraticScales is linearScales for ΘᵀVΘ + 2gᵀΘ + c. One kick of noise sets a floor under c,
-// and g counts against the geometric mean of V and c, which bounds it.
-func (a *Answer) quadraticScales(v, c, drift float64) (quadratic, cross, corner float64) {
-	quadratic, corner = v, max(c, v*a.kick*a.kick)
-	if corner == 0 {
-		corner = v
+// and g counts against the geometric mean of V and c, which bounds it, or against what V has fed it.
+func (a *Answer) quadraticScales(v, c, fed float64) (quadratic, linear, constant float64) {
+	quadratic, constant = v, max(c, v*a.kick*a.kick)
+	if constant == 0 {
+		constant = v
 	} else {
-		quadratic = max(v, corner/(a.start*a.start+corner/a.weight))
+		quadratic = max(v, constant/(a.start*a.start+constant/a.weight))
 	}
-	return quadratic, max(drift*v, math.Sqrt(quadratic)*math.Sqrt(corner)), corner
+	return quadratic, max(fed*v, math.Sqrt(quadratic)*math.Sqrt(constant)), constant
 }

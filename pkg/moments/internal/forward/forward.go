@@ -37,7 +37,7 @@ type Sum struct {
 // E[ΘᵀWΘ] if square is set, and otherwise for E[Θ].
 func New(sys *jump.System, weight *mat.Dense, square bool, step float64) *Moments {
 	d, k := sys.Dim, kernel.Forward(sys)
-	m := &Moments{sys: sys, rows: sys.FirstMoments(step), change: k.OnSymmetric(d+1, step), cross: k.OnMatrix(d+1, d, step)}
+	m := &Moments{sys: sys, rows: sys.MomentsAtTimeOne(step), change: k.OnSymmetric(d+1, step), cross: k.OnMatrix(d+1, d, step)}
 	if !square {
 		m.rows, m.change = m.rows.Columns(packed.Len(d), d+1), k.OnMatrix(d+1, 1, step)
 		return m

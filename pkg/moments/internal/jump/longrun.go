@@ -152,7 +152,7 @@ func (s *System) mean(weights []float64) (*mat.Dense, []float64) {
 
 // magnitude returns Ā for the absolute values of the terms: the scale of its rounding errors.
 func (s *System) magnitude(weights []float64) *mat.Dense {
-	absolute := &System{Dim: s.Dim, U: s.U.Abs(), V: s.V.Abs(), Outcomes: s.Outcomes}
+	absolute := &System{Dim: s.Dim, Directions: s.Directions.Abs(), Gradients: s.Gradients.Abs(), Outcomes: s.Outcomes}
 	magnitude, _ := absolute.mean(weights)
 	return magnitude
 }

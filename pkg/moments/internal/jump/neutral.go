@@ -46,7 +46,7 @@ func (s *System) Neutral(ctx context.Context) (bool, error) {
 		svd.UTo(&u)
 		svd.VTo(&v)
 		left, right, p := mat.Col(nil, s.Dim-1, &u), mat.Col(nil, s.Dim-1, &v), s.Probabilities(c.Law, c)
-		if !s.annihilates(p, s.U, s.V, right) && !s.annihilates(p, s.V, s.U, left) {
+		if !s.annihilates(p, s.Directions, s.Gradients, right) && !s.annihilates(p, s.Gradients, s.Directions, left) {
 			continue
 		}
 		if c.Abscissa <= computedZero*c.Size && s.moves(p, left, right, c.Size) {
@@ -87,8 +87,8 @@ func (s *System) moves(weights, left, right []float64, size float64) bool {
 		return sum
 	}
 	right = append(slices.Clone(right), 0)
-	value := bilinear(s.U, s.V, left, right)
-	magnitude := bilinear(s.U.Abs(), s.V.Abs(), linalg.Abs(left), linalg.Abs(right))
+	value := bilinear(s.Directions, s.Gradients, left, right)
+	magnitude := bilinear(s.Directions.Abs(), s.Gradients.Abs(), linalg.Abs(left), linalg.Abs(right))
 	return math.Abs(value) > entryRounding*magnitude+nearlyNull*nearlyNull*size
 }
 
@@ -108,7 +108,7 @@ func (s *System) IgnoreUnseen(weight *mat.Dense) {
 	}
 	svd.VTo(&v)
 	for j, value := range svd.Values(nil) {
-		if x := mat.Col(nil, j, &v); value < computedZero && s.annihilates(all, s.U, s.V, x) {
+		if x := mat.Col(nil, j, &v); value < computedZero && s.annihilates(all, s.Directions, s.Gradients, x) {
 			floats.AddScaled(s.Error0, -floats.Dot(x, s.Error0), x)
 		}
 	}

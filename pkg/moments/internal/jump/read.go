@@ -31,7 +31,7 @@ func New(ctx context.Context, source *model.System, origin []float64) (*System, 
 	r.Start = r.law(start)
 	for len(r.Laws) < len(r.reached) && ctx.Err() == nil { // Reading a law may reach more nodes.
 		r.Laws = append(r.Laws, r.law(source.Laws[r.reached[len(r.Laws)]]))
-		if r.U.Entries()+r.V.Entries() > maxEntries {
+		if r.Directions.Entries()+r.Gradients.Entries() > maxEntries {
 			return nil, absent.Because("the updates hold more than %.0f numbers, which is the exact engine's limit", maxEntries)
 		}
 	}
@@ -63,7 +63,7 @@ type reader struct {
 func newReader(source *model.System, origin []float64) *reader {
 	d := source.Dim
 	r := &reader{
-		System: &System{Dim: d, Error0: floats.SubTo(make([]float64, d), source.Theta0, origin), U: new(sparse.Matrix), V: new(sparse.Matrix)},
+		System: &System{Dim: d, Error0: floats.SubTo(make([]float64, d), source.Theta0, origin), Directions: new(sparse.Matrix), Gradients: new(sparse.Matrix)},
 		source: source, origin: origin, known: map[[2]uint64]int{}, rows: make([]model.Term, d),
 		nodeOf: slices.Repeat([]int32{-1}, len(source.Laws)), outcomeOf: slices.Repeat([]int32{-1}, len(source.Next)),
 	}
@@ -119,19 +119,19 @@ func (r *reader) add(terms []model.Term, next int) int {
 	if twin, ok := r.known[key]; ok {
 		return twin
 	}
-	first := r.U.Len()
+	first := r.Directions.Len()
 	for _, t := range terms {
 		for k, value := range t.U.Value {
-			r.U.Add(t.U.Position(k), value)
+			r.Directions.Add(t.U.Position(k), value)
 		}
 		for k, value := range t.V.Value {
-			r.V.Add(t.V.Position(k), value)
+			r.Gradients.Add(t.V.Position(k), value)
 		}
-		r.V.Add(r.Dim, t.C)
-		r.U.EndRow()
-		r.V.EndRow()
+		r.Gradients.Add(r.Dim, t.C)
+		r.Directions.EndRow()
+		r.Gradients.EndRow()
 	}
-	r.known[key], r.Outcomes = len(r.Outcomes), append(r.Outcomes, Outcome{first, r.U.Len(), next})
+	r.known[key], r.Outcomes = len(r.Outcomes), append(r.Outcomes, Outcome{first, r.Directions.Len(), next})
 	return len(r.Outcomes) - 1
 }
 
@@ -140,8 +140,9 @@ func (r *reader) fingerprint(terms []model.Term, next int) [2]uint64 {
 	add := binary.LittleEndian.AppendUint64
 	bytes := add(r.bytes[:0], uint64(next))
 	for _, t := range terms {
+		bytes = add(bytes, math.Float64bits(t.C))
 		for _, v := range [...]model.Vector{t.U, t.V} {
-			bytes = add(add(bytes, math.Float64bits(t.C)), uint64(len(v.Value)))
+			bytes = add(bytes, uint64(len(v.Value)))
 			for k, value := range v.Value {
 				bytes = add(add(bytes, uint64(v.Position(k))), math.Float64bits(value))
 			}
@@ -156,6 +157,8 @@ var seeds = [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}
 // Recentre is for a system whose origin is θ*, rounded to float64. It moves the origin to θ*
 // itself, so that b̄ is 0 up to the rounding of b, and not of θ*. If every b is then no more
 // than the rounding of the data, it sets them to 0, so that an error without noise decays for ever.
+//
+// Error0 stays as it is, so that a start at the θ* that users see has no error.
 func (s *System) Recentre(ctx context.Context, origin []float64) error {
 	const dataRounding = 0x1p-48 // 16 units in the last place
 	long, err := s.LongRun(ctx)
@@ -169,9 +172,9 @@ func (s *System) Recentre(ctx context.Context, origin []float64) error {
 		return nil // Without a correction the origin is still θ* to rounding.
 	}
 	noiseless := true
-	for t := range s.V.Len() {
-		*s.constant(t) -= s.V.Dot(t, excess)
-		columns, values := s.V.Row(t)
+	for t := range s.Gradients.Len() {
+		*s.constant(t) -= s.Gradients.Dot(t, excess)
+		columns, values := s.Gradients.Row(t)
 		magnitude := 0.0
 		for k, a := range columns[:len(columns)-1] {
 			magnitude += math.Abs(values[k] * origin[a])
@@ -179,7 +182,7 @@ func (s *System) Recentre(ctx context.Context, origin []float64) error {
 		noiseless = noiseless && math.Abs(*s.constant(t)) <= dataRounding*magnitude
 	}
 	if noiseless {
-		for t := range s.V.Len() {
+		for t := range s.Gradients.Len() {
 			*s.constant(t) = 0
 		}
 	}

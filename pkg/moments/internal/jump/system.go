@@ -29,7 +29,9 @@ type System struct {
 	Dim    int       // the length of Θ
 	Error0 []float64 // Θ₀
 
-	U, V     *sparse.Matrix // a row for each term; every row of V stores its last entry
+	// The vectors u and v, with a row for each term. Every v stores its last entry.
+	Directions, Gradients *sparse.Matrix
+
 	Outcomes []Outcome
 	Laws     []model.Law  // of the outcome at each node
 	Start    model.Law    // of the first outcome
@@ -54,10 +56,10 @@ func (s *System) connect() {
 func (s *System) Lift(width int) (*System, error) {
 	period := s.Chain.Period()
 	nodes := float64(period) * float64(s.Nodes())
-	if nodes > maxNodes || nodes*float64(width) > maxLiftedMoments || period*s.U.Entries() > maxEntries {
+	if nodes > maxNodes || nodes*float64(width) > maxLiftedMoments || period*s.Directions.Entries() > maxEntries {
 		return nil, absent.Because("the chain's period, %d, is too long for the exact engine to reach this time", period)
 	}
-	lifted := &System{Dim: s.Dim, U: s.U, V: s.V}
+	lifted := &System{Dim: s.Dim, Directions: s.Directions, Gradients: s.Gradients}
 	for phase := range period {
 		for _, law := range s.Laws {
 			var moved model.Law
@@ -76,8 +78,8 @@ func (s *System) Lift(width int) (*System, error) {
 	return lifted, nil
 }
 
-// FirstMoments returns E[yyᵀ 1{node}] after the first update, packed, in a row for each node.
-func (s *System) FirstMoments(step float64) sparse.Panel {
+// MomentsAtTimeOne returns E[yyᵀ 1{node}] after the first update, packed, in a row for each node.
+func (s *System) MomentsAtTimeOne(step float64) sparse.Panel {
 	width := packed.Len(s.Dim + 1)
 	moments := sparse.Rows(make([]float64, s.Nodes()*width), width)
 	probabilities := make([]float64, len(s.Outcomes)) // The start may list an outcome many times.
@@ -91,7 +93,7 @@ func (s *System) FirstMoments(step float64) sparse.Panel {
 		}
 		copy(y, y0)
 		for t := o.First; t < o.End; t++ {
-			s.U.AddTo(y, t, step*s.V.Dot(t, y0))
+			s.Directions.AddTo(y, t, step*s.Gradients.Dot(t, y0))
 		}
 		for a, value := range y {
 			floats.AddScaled(moments.Row(o.Next)[packed.Len(a):][:a+1], probabilities[x]*value, y[:a+1])
@@ -102,7 +104,7 @@ func (s *System) FirstMoments(step float64) sparse.Panel {
 
 // constant returns the last entry of v in term t.
 func (s *System) constant(t int) *float64 {
-	_, values := s.V.Row(t)
+	_, values := s.Gradients.Row(t)
 	return &values[len(values)-1]
 }
 
@@ -110,7 +112,7 @@ func (s *System) constant(t int) *float64 {
 func (s *System) Noise(dst []float64, o Outcome) {
 	clear(dst)
 	for t := o.First; t < o.End; t++ {
-		s.U.AddTo(dst, t, *s.constant(t))
+		s.Directions.AddTo(dst, t, *s.constant(t))
 	}
 }
 
@@ -127,9 +129,9 @@ func (s *System) LargestNoise() float64 {
 // AddUpdate adds weight × (A b) to dst, which has Dim rows and one column more.
 func (s *System) AddUpdate(dst sparse.Panel, o Outcome, weight float64) {
 	for t := o.First; t < o.End; t++ {
-		rows, values := s.U.Row(t)
+		rows, values := s.Directions.Row(t)
 		for k, a := range rows {
-			s.V.AddTo(dst.Row(int(a)), t, weight*values[k])
+			s.Gradients.AddTo(dst.Row(int(a)), t, weight*values[k])
 		}
 	}
 }
@@ -138,8 +140,8 @@ func (s *System) AddUpdate(dst sparse.Panel, o Outcome, weight float64) {
 func (s *System) size(o Outcome) float64 {
 	sum := 0.0
 	for t := o.First; t < o.End; t++ {
-		_, u := s.U.Row(t)
-		_, v := s.V.Row(t)
+		_, u := s.Directions.Row(t)
+		_, v := s.Gradients.Row(t)
 		sum += floats.Norm(u, 2) * floats.Norm(v[:len(v)-1], 2)
 	}
 	return sum

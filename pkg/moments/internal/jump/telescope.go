@@ -29,7 +29,7 @@ func (s *System) Telescoped(step float64) *System {
 	if w == nil {
 		return s
 	}
-	t := &System{Dim: s.Dim, Error0: s.Error0, U: new(sparse.Matrix), V: new(sparse.Matrix)}
+	t := &System{Dim: s.Dim, Error0: s.Error0, Directions: new(sparse.Matrix), Gradients: new(sparse.Matrix)}
 	translate := func(law model.Law, from []float64) (own model.Law) {
 		for k, x := range law.Outcome {
 			own.Add(len(t.Outcomes), law.Probability[k])
@@ -82,20 +82,20 @@ func (s *System) potential(c *Class) [][]float64 {
 // addTelescoped appends an outcome of old, between nodes with the given w. Outside the
 // closed class w is nil and counts as 0, and the noise is b + w(next node).
 func (s *System) addTelescoped(old *System, o Outcome, from, to []float64, step float64) {
-	first := s.U.Len()
+	first := s.Directions.Len()
 	for t := o.First; t < o.End; t++ {
-		s.U.AddRow(old.U.Row(t))
-		s.V.AddRow(old.V.Row(t))
+		s.Directions.AddRow(old.Directions.Row(t))
+		s.Gradients.AddRow(old.Gradients.Row(t))
 		if from != nil {
-			*s.constant(s.V.Len() - 1) = -step * old.V.Dot(t, from)
+			*s.constant(s.Gradients.Len() - 1) = -step * old.Gradients.Dot(t, from)
 		}
 	}
 	if from == nil && to != nil {
 		for a, value := range to[:s.Dim] {
-			s.U.Add(a, value)
+			s.Directions.Add(a, value)
 		}
-		s.U.EndRow()
-		s.V.AddRow([]int32{int32(s.Dim)}, []float64{1})
+		s.Directions.EndRow()
+		s.Gradients.AddRow([]int32{int32(s.Dim)}, []float64{1})
 	}
-	s.Outcomes = append(s.Outcomes, Outcome{first, s.U.Len(), o.Next})
+	s.Outcomes = append(s.Outcomes, Outcome{first, s.Directions.Len(), o.Next})
 }

@@ -53,7 +53,7 @@ type link struct{ source, first, end, product int32 }
 // Backward returns the backward kernel of a system.
 func Backward(sys *jump.System) *Kernel {
 	g := newGrouping(sys)
-	k := &Kernel{System: sys, transitions: sys.Chain.Matrix(), groups: g.shares, read: sys.U, write: sys.V}
+	k := &Kernel{System: sys, transitions: sys.Chain.Matrix(), groups: g.shares, read: sys.Directions, write: sys.Gradients}
 	k.arrange(g, sys.Nodes(), g.count, func(x int) (source, sink int) { return sys.Outcomes[x].Next, g.group[x] })
 	return k
 }
@@ -61,7 +61,7 @@ func Backward(sys *jump.System) *Kernel {
 // Forward returns the forward kernel of a system.
 func Forward(sys *jump.System) *Kernel {
 	g := newGrouping(sys)
-	k := &Kernel{System: sys, forward: true, transitions: sys.Chain.Matrix().Transpose(sys.Nodes()), groups: g.shares.Transpose(g.count), read: sys.V, write: sys.U}
+	k := &Kernel{System: sys, forward: true, transitions: sys.Chain.Matrix().Transpose(sys.Nodes()), groups: g.shares.Transpose(g.count), read: sys.Gradients, write: sys.Directions}
 	k.arrange(g, g.count, sys.Nodes(), func(x int) (source, sink int) { return g.group[x], sys.Outcomes[x].Next })
 	return k
 }

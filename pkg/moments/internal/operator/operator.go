@@ -53,7 +53,7 @@ func (c Columns) Of(x sparse.Panel) sparse.Panel { return x.Columns(c.First, c.W
 // Block is a diagonal block of (1+σ)I − T. It has either Direct or Equation.
 type Block struct {
 	Columns
-	// Direct solves in place in the block, given its columns alone.
+	// Direct solves in place in the block, given its columns alone. Its error counts as 0.
 	Direct func(ctx context.Context, x sparse.Panel) error
 	// Equation returns the block for an iterative solve. It is called for each solve that is
 	// not negligible, so it should be lazy and remember its result.

@@ -65,10 +65,10 @@ func (r *Resolvent) Apply(ctx context.Context, dst, y []float64, shift float64, 
 	r.solver.Reset(r.blocks, r.lifted.Chain().States(), r.stepShift)
 	x, err := r.pass(ctx, y, func(b Block) krylov.Goal { return krylov.Goal{Absolute: tolerance / r.amplification * scale[b.First]} })
 	copy(dst, x)
-	hidden := r.largest(scale, func(s Solution) float64 { return s.HiddenError() * s.Norm })
 	if isNew && err == nil {
 		err = r.refine(ctx, dst, y, scale, tolerance)
 	}
+	hidden := r.largest(scale, func(s Solution) float64 { return s.HiddenError() * s.Norm })
 	return max(r.residual(scale)*r.amplification, hidden), err
 }
 

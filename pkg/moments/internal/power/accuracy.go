@@ -1,5 +1,16 @@
 package power
 
+// This file decides what a leap may be trusted for. A leap has four sources of error:
+//
+//	source                   estimate                         limit           remedy
+//	too few vectors          the change since the last check  tolerance       more vectors, or land sooner
+//	a block that has shrunk  the same, on its new scale       looseTolerance  land sooner (leap.confirm)
+//	inexact solves           leap.solveError                  tolerance       start again with more safety
+//	all leaps' solves        the sum of those estimates       maxError        none: the time is absent
+//
+// Errors are relative to the vector, in units of Answer.Scale, and to its mean square. If that
+// is the share c of its terms, which is the cancellation, an error in the vector counts 1/c times.
+
 import (
 	"math"
 	"slices"
@@ -13,10 +24,10 @@ const (
 	tolerance, endTolerance = 1e-8, 1e-9
 	// looseTolerance is for error estimates that are pessimistic by about a digit.
 	looseTolerance = 10 * tolerance
-	// maxDecay is the factor by which a leap should shrink or grow what it must keep accurate.
-	// Its errors are relative to its start, so it stops at the first checkpoint past that,
-	// and never lands where less than minRemainder is left.
-	maxDecay, minRemainder = 1e-3, 1e-6
+	// A leap's errors are relative to its start, so they weigh more as the vector decays. It goes
+	// no further than the first checkpoint at which less than enoughDecay is left, and never lands
+	// where less than minRemainder is. A growth by 1/enoughDecay is also worth no more vectors.
+	enoughDecay, minRemainder = 1e-3, 1e-6
 )
 
 // comparison holds the last two approximations of a leap. They are coordinates in the Krylov
@@ -55,8 +66,8 @@ func (c comparison) assess() verdict {
 		if canLand && left > minRemainder {
 			v.accurate = i + 1
 		}
-		isEnd := left < maxDecay || i == len(c.current)-1
-		v.enough = v.enough || canLand && (isEnd || left > 1/maxDecay)
+		isEnd := left < enoughDecay || i == len(c.current)-1
+		v.enough = v.enough || canLand && (isEnd || left > 1/enoughDecay)
 		if isEnd {
 			v.excess = max(v.excess, relative/endTolerance)
 			break
@@ -106,7 +117,9 @@ const (
 
 // solveTolerance returns the tolerance of the next solve. As the approximations converge, a new
 // vector counts for less, so its solve may be looser (Simoncini and Szyld, "Theory of Inexact
-// Krylov Subspace Methods and Applications to Scientific Computing", 2003).
+// Krylov Subspace Methods and Applications to Scientific Computing", 2003). The vector's
+// coefficient is about the present error, excess × tolerance. For its own error to stay below
+// cancellation × tolerance, the solve needs cancellation/excess.
 func (s safety) solveTolerance(cancellation, excess float64) float64 {
 	return min(max(cancellation/excess/float64(s), tightest), loosest/float64(s))
 }

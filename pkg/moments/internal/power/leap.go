@@ -20,10 +20,11 @@ const (
 	minDimension, maxDimension, maxStorage = 12, 60, 1.5e8
 	// checkInterval is the number of vectors between two approximations that are compared.
 	checkInterval = 2
-	// maxGrowth is the logarithm of a growth over the span past which a mode is spurious. A
-	// leap that really grows is cut short long before, at 1/maxDecay.
+	// maxGrowth is the logarithm of a growth over the span past which a mode is dropped. A spurious
+	// Ritz value would swamp the rest. If the mode is real, its loss shows, and a shorter leap follows.
 	maxGrowth = 50
-	// minCancellation is the least share of its terms at which a mean square is still followed.
+	// minCancellation is the least share of its terms at which a mean square is still followed: its
+	// solves would have to be more accurate than float64.
 	minCancellation = 1e-7
 	// negligible is an entry that counts as 0, in units of its scale.
 	negligible = 1e-12
@@ -37,7 +38,8 @@ type leap struct {
 	checkpoints  []int64 // the periods after it at which approximations are compared
 	shift        float64
 	scale        []float64
-	cancellation float64 // the mean square of x over the magnitude of its terms
+	units        []float64 // the scale over its largest entry, which keeps the solves far from underflow
+	cancellation float64   // the mean square of x over the magnitude of its terms
 
 	meanSquares []float64 // of each vector of the basis
 	solveErrors []float64 // of the solve that each went through
@@ -56,6 +58,7 @@ func (e *Engine) newLeap(x []float64, start, periods int64) (*leap, error) {
 	if l.cancellation < minCancellation {
 		return nil, ErrCancels
 	}
+	l.units = floats.ScaleTo(make([]float64, len(l.scale)), 1/slices.Max(l.scale), l.scale)
 	eachRow(floats.Div, l.scratch, l.scale)
 	for i, v := range l.scratch {
 		if math.Abs(v) < negligible*l.cancellation {
@@ -102,17 +105,12 @@ func (l *leap) converge(ctx context.Context, budget float64, safety safety) ([]i
 
 // extend adds a vector to the space, by one solve of the given tolerance.
 func (l *leap) extend(ctx context.Context, tolerance float64) error {
-	// The solves work in units of the largest scale, far from underflow.
-	units, largest := slices.Clone(l.scale), slices.Max(l.scale)
-	for c := range units {
-		units[c] /= largest
-	}
 	return l.arnoldi.Extend(func(dst, v []float64) error {
 		copy(l.scratch, v)
-		eachRow(floats.Mul, l.scratch, units)
+		eachRow(floats.Mul, l.scratch, l.units)
 		meanSquare, _ := l.answer.MeanSquare(l.scratch)
-		reached, err := l.resolvent.Apply(ctx, dst, l.scratch, l.shift, units, tolerance)
-		eachRow(floats.Div, dst, units)
+		reached, err := l.resolvent.Apply(ctx, dst, l.scratch, l.shift, l.units, tolerance)
+		eachRow(floats.Div, dst, l.units)
 		l.meanSquares, l.solveErrors = append(l.meanSquares, meanSquare), append(l.solveErrors, reached)
 		return err
 	})
@@ -153,7 +151,8 @@ func (l *leap) confirm(c comparison, accurate int) []int64 {
 }
 
 // solveError estimates the relative error that inexact solves cause after k periods. One
-// made early may sit in a slow mode, and outlast the decay of everything else.
+// made early may sit in a slow mode, and outlast the decay of everything else. So it takes the
+// worst of three times, which spread over the range that the shift serves.
 func (l *leap) solveError(k int64) float64 {
 	largest := 0.0
 	for _, when := range []int64{k / 16, k / 4, k} {

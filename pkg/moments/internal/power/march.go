@@ -20,7 +20,7 @@ const (
 // marcher moves one vector on in time, by steps and leaps.
 type marcher struct {
 	*Engine
-	todo   *schedule
+	todo   *agenda
 	budget float64 // for all that the engine spends
 	x      []float64
 	now    int64
@@ -31,7 +31,7 @@ type marcher struct {
 }
 
 // march is Run by steps and leaps. It makes the moves that [pace] decides on.
-func (e *Engine) march(ctx context.Context, x []float64, todo *schedule, budget float64) (err error) {
+func (e *Engine) march(ctx context.Context, x []float64, todo *agenda, budget float64) (err error) {
 	m, pace := &marcher{Engine: e, todo: todo, budget: budget, x: slices.Clone(x), safety: minSafety}, e.newPace()
 	for err == nil && !todo.done() {
 		move := pace.next(m.now, todo.last())
@@ -128,6 +128,9 @@ func (m *marcher) land(ctx context.Context, l *leap, periods int64) error {
 		if err := m.todo.visit(ctx, m.x); err != nil {
 			return err
 		}
+	}
+	if m.todo.done() {
+		return nil
 	}
 	l.vector(m.x, l.projection.Power(periods))
 	m.now = end

@@ -112,7 +112,7 @@ func (m *monodromy) form(ctx context.Context, op operator.Operator) error {
 // square is Run by repeated squaring, for the times that are left. It follows the monodromy's
 // entries from each phase of the period. Stepping through the last period before a time, with
 // those entries put in at each step, fills in the others.
-func (e *Engine) square(ctx context.Context, m *monodromy, start []float64, todo *schedule) error {
+func (e *Engine) square(ctx context.Context, m *monodromy, start []float64, todo *agenda) error {
 	if m.squares.last == nil {
 		if err := m.form(ctx, e.op); err != nil {
 			return err

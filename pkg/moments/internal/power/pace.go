@@ -65,7 +65,8 @@ func (p *pace) next(now, last int64) move {
 	if p.method != Stepping && leap.periods >= minLeap && leap.worth > p.leapCost {
 		return leap
 	}
-	// Step on by half the time covered, after which a longer leap may pay.
+	// Step on by half the time covered, after which a longer leap may pay. A span that a setback
+	// cut grows back: it doubles, and gains what maxLeap allows for these steps.
 	steps := min(now, int64(p.span))/2 + minSteps
 	p.span = 2*p.span + maxLeap*float64(steps)
 	return move{steps: steps}

@@ -88,7 +88,7 @@ func (e *Engine) Run(ctx context.Context, x []float64, times []int64, visit Visi
 	if len(times) == 0 {
 		return nil
 	}
-	todo := &schedule{times: times, visitor: visit}
+	todo := &agenda{times: times, visitor: visit}
 	best, squaringCost := e.cheapestMonodromy(times)
 	switch {
 	case e.method == Squaring, e.method == Cheapest && squaringCost <= e.marchingCost(todo.last()):
@@ -113,19 +113,19 @@ func (e *Engine) step(x []float64) {
 	e.meter.Spent += e.stepCost
 }
 
-// schedule is the times of a run, and how many of them have been visited.
-type schedule struct {
+// agenda is the times of a run, and how many of them have been visited.
+type agenda struct {
 	times   []int64
 	visited int
 	visitor Visitor
 }
 
-func (s *schedule) done() bool  { return s.visited == len(s.times) }
-func (s *schedule) next() int64 { return s.times[s.visited] }
-func (s *schedule) last() int64 { return s.times[len(s.times)-1] }
+func (s *agenda) done() bool  { return s.visited == len(s.times) }
+func (s *agenda) next() int64 { return s.times[s.visited] }
+func (s *agenda) last() int64 { return s.times[len(s.times)-1] }
 
 // visit hands over x as the vector at the next time.
-func (s *schedule) visit(ctx context.Context, x []float64) error {
+func (s *agenda) visit(ctx context.Context, x []float64) error {
 	if !linalg.Finite(x...) {
 		return ErrOverflow
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/lsalab/lsalab/pkg/internal/chain"
 	"github.com/lsalab/lsalab/pkg/internal/gth"
+	"github.com/lsalab/lsalab/pkg/internal/krylov"
 	"github.com/lsalab/lsalab/pkg/internal/sparse"
 	"github.com/lsalab/lsalab/pkg/moments/internal/double"
 	"github.com/lsalab/lsalab/pkg/moments/internal/operator"
@@ -52,20 +53,39 @@ func (o *traceLike) StepPrecisely(dst, x []double.Number) {
 	}
 }
 
-// Each block is (1 + σ) − cP = c(leak + I − P), which is solved directly.
+// shifted is the block (1 + σ)I − qP, as an equation without a preconditioner.
+type shifted struct {
+	*traceLike
+	shift float64
+}
+
+func (s shifted) Apply(dst, x []float64) {
+	s.ring.Matrix().Mul(sparse.Rows(dst, 1), sparse.Rows(x, 1))
+	floats.Scale(-s.q, dst)
+	floats.AddScaled(dst, 1+s.shift, x)
+}
+
+func (s shifted) Residual(dst, x, y []float64) {
+	s.Apply(dst, x)
+	floats.SubTo(dst, y, dst)
+}
+
+// The second block is (1 − ε)(leak + I − P), which is solved directly.
 func (o *traceLike) Blocks(ctx context.Context, shift float64, _ *operator.Meter) ([]operator.Block, error) {
 	pattern, err := gth.Analyze(ctx, o.ring.Matrix(), math.Inf(1))
-	block := func(column int, decay float64) operator.Block {
-		return operator.Block{Columns: operator.Columns{First: column, Width: 1}, Direct: func(ctx context.Context, x sparse.Panel) error {
-			factors, err := pattern.Factorize(ctx, func(int) float64 { return (shift + decay) / (1 - decay) })
-			factors.Solve(x)
-			for i := range o.ring.States() {
-				x.Row(i)[0] /= 1 - decay
-			}
-			return err
-		}}
+	if err != nil {
+		return nil, err
 	}
-	a, b := block(0, 1-o.q), block(1, o.step)
+	factors, err := pattern.Factorize(ctx, func(int) float64 { return (shift + o.step) / (1 - o.step) })
+	a, b := operator.Block{Columns: operator.Columns{First: 0, Width: 1}}, operator.Block{Columns: operator.Columns{First: 1, Width: 1}}
+	a.Equation = func() (krylov.Equation, error) { return shifted{o, shift}, nil }
+	b.Direct = func(_ context.Context, x sparse.Panel) error {
+		factors.Solve(x)
+		for i := range o.ring.States() {
+			x.Row(i)[0] /= 1 - o.step
+		}
+		return nil
+	}
 	a.Feed = func(x sparse.Panel) {
 		for i := range o.ring.States() {
 			o.ring.Matrix().AddRowProduct(b.Of(x).Row(i), i, a.Of(x))

@@ -45,8 +45,8 @@ func logNorm(sys *jump.System, o jump.Outcome, step float64) float64 {
 	case d > 1 && o.End == o.First+1:
 		// For A = uvᵀ the matrix is wvᵀ + vwᵀ, with w = u + ε‖u‖²v/2.
 		w, v := make([]float64, d), make([]float64, d+1)
-		sys.U.AddTo(w, o.First, 1)
-		sys.V.AddTo(v, o.First, 1)
+		sys.Directions.AddTo(w, o.First, 1)
+		sys.Gradients.AddTo(v, o.First, 1)
 		uNorm, vNorm := floats.Norm(w, 2), floats.Norm(v[:d], 2)
 		floats.AddScaled(w, step*uNorm*uNorm/2, v[:d])
 		top, size = floats.Dot(w, v[:d])+floats.Norm(w, 2)*vNorm, uNorm*vNorm

@@ -12,7 +12,7 @@ import (
 type equation struct {
 	*Preconditioner
 	change    Change
-	factors   *gth.Factors        // of M, or of its transpose
+	factors   *gth.Factors        // of D, or of its transpose
 	solveMean []func(x []float64) // for each closed class
 	cost      float64             // of an iteration, without C
 }
@@ -32,9 +32,9 @@ func (e *equation) Residual(dst, x, y []float64) {
 // iterate sets dst to x plus its preconditioned residual. A nil y is 0.
 //
 // The residual is r − (I − P)x, with r = y + Cx − σx. The rounding error of (I − P)x would swamp
-// a tiny C, so it is never computed. It has no mean, and M⁻¹ takes it to x − (σ + α)M⁻¹x. That leaves
+// a tiny C, so it is never computed. It has no mean, and D⁻¹ takes it to x − (σ + α)D⁻¹x. That leaves
 //
-//	M⁻¹(r + the correction of r's means + (σ + α)x).
+//	D⁻¹(r + the correction of r's means + (σ + α)x).
 func (e *equation) iterate(dst, x, y []float64) {
 	r := sparse.Rows(dst, e.change.Width())
 	if sparse.IsZero(x) { // as it is at the start of each solve
@@ -57,7 +57,7 @@ func (e *equation) iterate(dst, x, y []float64) {
 	e.meter.Spent += e.cost
 }
 
-// correctMean replaces the mean m of a residual over a class by (σ + α)(σ − C̄)⁻¹m. Since M⁻¹
+// correctMean replaces the mean m of a residual over a class by (σ + α)(σ − C̄)⁻¹m. Since D⁻¹
 // divides a mean by σ + α, the two together solve for it in σ − C̄.
 func (e *equation) correctMean(residual sparse.Panel, c *jump.Class, solveMean func([]float64)) {
 	// Backward, the mean is weighted by π, and is the same at each node. Forward, it is the

@@ -4,9 +4,9 @@
 //
 // With a small step there are two time scales. The chain P evens out the nodes within its
 // mixing time, and C then moves their mean, at the rate of the step. The preconditioner is
-// exact for each. What differs between nodes is solved in
+// exact for each. What differs between nodes is solved in the damped chain
 //
-//	M = σ + α + I − P,
+//	D = σ + α + I − P,
 //
 // where the damping α is a number that stands in for −C. The mean over each closed class is
 // solved in σ − C̄, with the class's mean update. This is a two-level method whose coarse
@@ -23,7 +23,7 @@ import (
 	"github.com/lsalab/lsalab/pkg/moments/internal/operator"
 )
 
-// minRate is the least damping, as a share of a typical A. It keeps M invertible if Ā is 0.
+// minRate is the least damping, as a share of a typical A. It keeps D invertible if Ā is 0.
 const minRate = 1e-6
 
 // Change is the map C on one block.
@@ -44,11 +44,11 @@ type Preconditioner struct {
 	LongRun *jump.LongRun
 
 	shift, damping   float64
-	damped, undamped *gth.Factors // of M, and of σ + I − P once that is needed
+	damped, undamped *gth.Factors // of D, and of σ + I − P once that is needed
 	meter            *operator.Meter
 }
 
-// New factorises M. Its work, and that of its equations, goes on the meter.
+// New factorises D. Its work, and that of its equations, goes on the meter.
 func New(ctx context.Context, sys *jump.System, step, shift float64, meter *operator.Meter) (*Preconditioner, error) {
 	long, err := sys.LongRun(ctx)
 	if err != nil {
