@@ -70,3 +70,17 @@ func TestUnresolvedEigenvalueIsNotCalledAFailure(t *testing.T) {
 		}
 	}
 }
+
+func TestReportsAtExtremeScales(t *testing.T) {
+	for want, spec := range map[string]lsa.Spec{
+		"θ* = (1, 1e+12)":                  {A: [][][]float64{{{-1, 0}, {0, -1e-12}}}, B: [][]float64{{1, 1}}},
+		"recursion is mean-square stable":  {A: [][][]float64{{{-1, 0}, {0, -1e-12}}}, B: [][]float64{{1, 1}}},
+		"eigenvalues of P run from 0.5 to": {A: [][][]float64{{{-1e308}}}, B: [][]float64{{1}}},
+		"eigenvalues of P run from 5e+294": {A: [][][]float64{{{-1e-295}}}, B: [][]float64{{0}}},
+	} {
+		spec.Transition = [][]float64{{1}}
+		if got := analyze(t, testproblem.System(t, spec)).String(); !strings.Contains(got, want) {
+			t.Errorf("want %q in\n%s", want, got)
+		}
+	}
+}

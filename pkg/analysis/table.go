@@ -97,9 +97,10 @@ func whole(k int64) string {
 }
 
 // vector returns the first entries of x, with those lost in the rounding of the largest as 0.
+// A huge entry hides no others, since it may come from a slow direction of its own.
 func vector(x []float64) string {
 	const most = 24
-	noise := 1e-12 * floats.Norm(x, math.Inf(1))
+	noise := 1e-12 * min(1, floats.Norm(x, math.Inf(1)))
 	var entries []string
 	for _, v := range x[:min(most, len(x))] {
 		if math.Abs(v) <= noise {

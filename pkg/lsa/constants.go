@@ -180,6 +180,7 @@ func (c *measured) measureMean(mean model.Mean) error {
 	}
 	least, largest := linalg.Extremes(p)
 	// Equation (5) implies γ_min ≥ 1/(2‖Ā‖), which rounding can break if P is huge.
-	c.GammaMin, c.GammaMax = max(least, 0.5/mat.Norm(mean.A, 2))*c.Scale, largest*c.Scale
+	least = max(least, 0.5/mat.Norm(mean.A, 2))
+	c.GammaMin, c.GammaMax = least*c.Scale, max(least, largest)*c.Scale
 	return nil
 }

@@ -144,6 +144,30 @@ func BenchmarkMaxStableStep(b *testing.B) {
 	}
 }
 
+// BenchmarkInstability times steps at which many modes grow, so that only the power method decides.
+func BenchmarkInstability(b *testing.B) {
+	for _, w := range []workload{
+		{"120x9-drift/step=1.4", func(tb testing.TB) *lsa.System { return large(tb, 120, 9, drift) }, 1.4},
+		{"300x6-cycle/step=1.25", func(tb testing.TB) *lsa.System { return large(tb, 300, 6, random(300, 1, 1)) }, 1.25},
+	} {
+		b.Run(w.name, func(b *testing.B) {
+			sys := w.sys(b)
+			for b.Loop() {
+				if succeed(Stable(b.Context(), sys, w.step)) {
+					b.Fatal("the step is called stable")
+				}
+			}
+		})
+	}
+}
+
+func BenchmarkMomentFinite(b *testing.B) {
+	sys := testproblem.Method(b, testproblem.Rewards(testproblem.Rand(1), 20, 4, 3, false), td.Method{})
+	for b.Loop() {
+		succeed(MomentFinite(b.Context(), sys, 1e-3, 4))
+	}
+}
+
 func BenchmarkCurve(b *testing.B) {
 	for _, w := range workloads() {
 		b.Run(w.name, func(b *testing.B) {

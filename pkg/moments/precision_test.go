@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/lsalab/lsalab/pkg/internal/testproblem"
 	"github.com/lsalab/lsalab/pkg/lsa"
@@ -169,18 +170,53 @@ func TestAppendixEClosedForm(t *testing.T) {
 	}
 }
 
-// Every b is −Aθ*, up to rounding, so the error contracts by 1 − 3ε + 2.5ε² for ever.
+// Every b is −Aθ*, up to rounding, so the error contracts by 1 − 3ε + E[A²]ε² for ever.
 func TestErrorWithoutNoiseDecaysToUnderflow(t *testing.T) {
-	const step, fixed = 1e-3, 1e6 / 3
-	sys := testproblem.System(t, lsa.Spec{Transition: [][]float64{{0.5, 0.5}, {0.5, 0.5}},
-		A: [][][]float64{{{-1}}, {{-2}}}, B: [][]float64{{fixed}, {2 * fixed}}})
-	plan := lsa.Plan{Step: lsa.Constant(step), At: []int64{1e3, 1e5, 235e3, 1e12}}
-	for _, method := range []power.Method{power.Squaring, power.Leaping} {
-		for _, point := range succeed(mseBy(t.Context(), sys, plan, method)).Points {
-			want := math.Exp(float64(point.K)*math.Log1p(-3*step+2.5*step*step) + 2*math.Log(fixed))
-			agree(t, fmt.Sprint("method ", method, ", k = ", point.K), point.Value, want, 1e-8)
+	const step = 1e-3
+	for _, c := range []struct{ a, fixed float64 }{{1, 1e6 / 3}, {0.7, 1e6 / 7}} {
+		other := 3 - c.a
+		sys := testproblem.System(t, lsa.Spec{Transition: [][]float64{{0.5, 0.5}, {0.5, 0.5}},
+			A: [][][]float64{{{-c.a}}, {{-other}}}, B: [][]float64{{c.a * c.fixed}, {other * c.fixed}}})
+		plan := lsa.Plan{Step: lsa.Constant(step), At: []int64{1e3, 1e5, 235e3, 1e12}}
+		for _, method := range []power.Method{power.Squaring, power.Leaping} {
+			for _, point := range succeed(mseBy(t.Context(), sys, plan, method)).Points {
+				want := math.Exp(float64(point.K)*math.Log1p(-3*step+(c.a*c.a+other*other)/2*step*step) + 2*math.Log(c.fixed))
+				agree(t, fmt.Sprint("A = ", -c.a, ", method ", method, ", k = ", point.K), point.Value, want, 1e-8)
+			}
 		}
 	}
+}
+
+// The updates and the metric see only θ₁ + 2θ₂, which starts at 5 and is multiplied by 0.95.
+func TestUnseenDirectionCostsNoDigits(t *testing.T) {
+	sys := testproblem.System(t, lsa.Spec{Transition: [][]float64{{1}}, A: [][][]float64{{{-1, -2}, {-2, -4}}}, B: [][]float64{{0, 0}}, Theta0: []float64{3, 1}})
+	metric := lsa.Metric{Target: []float64{0, 0}, Weight: mat.NewSymDense(2, []float64{1, 2, 2, 4})}
+	curve := succeed(MSE(t.Context(), sys, lsa.Plan{Step: lsa.Constant(0.01), At: []int64{100, 200, 300}, Metric: metric}))
+	agree(t, "k = 300", curve.Last().Value, 25*math.Pow(0.95, 600), 1e-8)
+}
+
+// The two A have rank one and nearly the same direction. One solve is off by 2e-6, with a
+// residual and an estimate of rounding that both look fine.
+func TestRoundingThatOnlyASecondSolveShows(t *testing.T) {
+	const leave, levels = 0x1p-26, 60
+	spec := lsa.Spec{Transition: [][]float64{{1 - leave, leave}, {leave, 1 - leave}},
+		B: [][]float64{{1, 0.3}, {-1, -0.3}}, Start: []float64{1, 0}, Theta0: []float64{3, -2}}
+	for _, v := range testproblem.Normal(testproblem.Rand(0), 2, 2, 0.6) {
+		spec.A = append(spec.A, [][]float64{{-v[0] * v[0], -v[0] * v[1]}, {-v[0] * v[1], -v[1] * v[1]}})
+	}
+	limit, err := Steady(t.Context(), testproblem.System(t, spec), 0.3, lsa.Metric{})
+	if lsa.Reason(err) == "" {
+		squares, _ := bigMoments(spec, 0.3, levels)
+		agree(t, "the limit", succeed(limit, err).MSE, squares[levels-1], 1e-6)
+	}
+}
+
+// At a large step on a ring, the preconditioner overlooks slow modes, so residuals understate errors.
+func TestLeapsOnASlowChainKeepTenDigits(t *testing.T) {
+	sys, plan := large(t, 40, 5, ring(40)), lsa.Plan{Step: lsa.Constant(0.9), At: []int64{1e3, 1e4}}
+	got := succeed(mseBy(t.Context(), sys, plan, power.Leaping)).Last().Value
+	plan.Step = lsa.Steps(plan.Step.At)
+	agree(t, "k = 1e4", got, succeed(MSE(t.Context(), sys, plan)).Last().Value, 1e-10)
 }
 
 // Moving θ* by a power of two, with entries of A that are multiples of 1/8, is exact.

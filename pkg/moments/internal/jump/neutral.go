@@ -93,7 +93,8 @@ func (s *System) moves(weights, left, right []float64, size float64) bool {
 }
 
 // IgnoreUnseen removes from Θ₀ the directions that neither the updates nor the weight W
-// see. They do not change ΘᵀWΘ, but their rounding error would outlast it.
+// see. They do not change ΘᵀWΘ, but their rounding error would outlast it, as
+// TestUnseenDirectionCostsNoDigits shows.
 func (s *System) IgnoreUnseen(weight *mat.Dense) {
 	all := slices.Repeat([]float64{1}, len(s.Outcomes))
 	a, _ := s.mean(all)

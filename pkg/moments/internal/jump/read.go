@@ -157,6 +157,7 @@ var seeds = [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}
 // Recentre is for a system whose origin is θ*, rounded to float64. It moves the origin to θ*
 // itself, so that b̄ is 0 up to the rounding of b, and not of θ*. If every b is then no more
 // than the rounding of the data, it sets them to 0, so that an error without noise decays for ever.
+// TestErrorWithoutNoiseDecaysToUnderflow needs that.
 //
 // Error0 stays as it is, so that a start at the θ* that users see has no error.
 func (s *System) Recentre(ctx context.Context, origin []float64) error {

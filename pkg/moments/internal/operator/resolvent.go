@@ -96,7 +96,8 @@ func (r *Resolvent) pass(ctx context.Context, y []float64, goal func(Block) kryl
 }
 
 // refine improves the solution in dst, and learns the amplification from how far that moves.
-// It stops once the error is within the tolerance, or no longer falls.
+// It stops once the error is within the tolerance, or no longer falls. Without it,
+// TestLeapsOnASlowChainKeepTenDigits loses three digits.
 func (r *Resolvent) refine(ctx context.Context, dst, y, scale []float64, tolerance float64) error {
 	for lastMove := math.Inf(1); r.residual(scale) > 0; {
 		before := r.residual(scale)

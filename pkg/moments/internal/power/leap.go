@@ -132,7 +132,8 @@ func (l *leap) compare(previous [][]float64) comparison {
 }
 
 // confirm returns the checkpoints up to the last of the given number at which each column is
-// accurate on its own new scale, which may have shrunk while others did not.
+// accurate on its own new scale, which may have shrunk while others did not. TestLeapingMatchesSquaring
+// needs this.
 func (l *leap) confirm(c comparison, accurate int) []int64 {
 	for i, k := range slices.Backward(l.checkpoints[:accurate]) {
 		l.vector(l.scratch, c.current[i])

@@ -25,7 +25,7 @@ const (
 )
 
 // powerMethod follows TⁿI, without b, to prove that the spectral radius of T exceeds 1.
-// TestStabilityOnSlowChains and TestInstabilityOfTDOnADrift have steps that nothing else decides.
+// TestStabilityWithManyModes has steps that nothing else decides.
 type powerMethod struct {
 	*Solver
 	change kernel.Change
@@ -81,7 +81,8 @@ func (p *powerMethod) advance(ctx context.Context, steps int) error {
 }
 
 // doubled tells whether TⁿI − 2I is positive definite at every node. As T preserves that
-// order, every n steps then at least double the moments.
+// order, every n steps then at least double the moments. It takes no solve: without it,
+// BenchmarkInstability on a drift is ten times slower.
 func (p *powerMethod) doubled() bool {
 	const underflow, rounding = 1e-280, 1e-12 // by which it must hold
 	return p.definite(p.v.Data, -2*p.start-underflow, -rounding)

@@ -58,7 +58,7 @@ func (s *Solver) Margin(ctx context.Context, step float64) (float64, error) {
 	if !errors.Is(err, ErrInaccurate) {
 		return margin, err
 	}
-	// On a slow chain, growth can take long to show.
+	// On a slow chain, growth can take long to show, as on the cycle of BenchmarkInstability.
 	grows, err = p.provesGrowth(ctx, func() bool { return true })
 	if grows || err != nil {
 		return math.Inf(-1), err

@@ -38,9 +38,8 @@ const (
 	// longMemory is the ε‖A‖‖V‖/‖W‖ past which rounding could reach the seventh digit. That is
 	// about how many times longer than 1/ε‖A‖ the recursion remembers.
 	longMemory = 1e8
-	// An answer that is the sum of larger terms, or may be 0, is accurate relative to these
-	// shares of them.
-	squareFloor, biasFloor = 1e-6, 1e-4
+	// A bias may be 0, so it is accurate relative to this share of what the noise could make it.
+	biasFloor = 1e-4
 )
 
 // Solver answers for one system, at any step. One goroutine uses it at a time.
@@ -66,7 +65,7 @@ func (s *Solver) Limits(ctx context.Context, step float64, weight *mat.Dense) (s
 		return 0, nil, err
 	}
 	// With a long memory, it checks against two steps that differ in the last digits, and so round
-	// differently. TestSteadyOnANearlySplitChainIsRightOrAbsent has such problems.
+	// differently. TestRoundingThatOnlyASecondSolveShows has such a problem.
 	v := s.blocks.Solutions[0].X
 	if step*p.LongRun.Size()*floats.Norm(v, math.Inf(1)) > longMemory*mat.Norm(weight, math.Inf(1)) {
 		for _, near := range []float64{step * (1 - 3e-14), step * (1 + 5e-14)} {
@@ -101,25 +100,15 @@ func (s *Solver) meanSquare(ctx context.Context, step float64, weight *mat.Dense
 			mean += probability * x.Row(i)[x.Width-1]
 		}
 		// Where g is 0, it is solved for as accurately as V's error lets it be.
-		if !(v.Residual <= maxResidual*v.Norm && g.Residual <= maxResidual*(g.Norm+squareFloor*v.Norm*noise)) {
+		if !(v.Residual <= maxResidual*v.Norm && g.Residual <= maxResidual*(g.Norm+maxResidual*v.Norm*noise)) {
 			mean = math.NaN()
 		}
-		return []float64{mean}, squareFloor * s.crossTerms(p.LongRun, g.X, step)
+		return []float64{mean}, 0
 	})
 	if err != nil {
 		return 0, nil, err
 	}
 	return max(limit[0], 0), p, nil
-}
-
-// crossTerms returns the mean of |2ε gᵀb|. These are the terms of the limit that may cancel.
-func (s *Solver) crossTerms(long *jump.LongRun, g []float64, step float64) (magnitude float64) {
-	b := make([]float64, s.sys.Dim)
-	for x, p := range s.sys.Probabilities(long.Limit, long.Classes...) {
-		s.sys.Noise(b, s.sys.Outcomes[x])
-		magnitude += math.Abs(2 * step * p * floats.Dot(b, sparse.Rows(g, len(b)).Row(s.sys.Outcomes[x].Next)))
-	}
-	return magnitude
 }
 
 // bias returns the limit of E[Θ]. It solves forward for the means m = E[Θ 1{node}]:

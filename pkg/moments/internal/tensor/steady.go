@@ -94,7 +94,8 @@ func (r *Recursion) Decays(ctx context.Context, step float64) (bool, error) {
 
 // sumsToMoments solves x − Tx = g, where g holds a normal law's moments at each node. T maps
 // moments to moments, so if it decays then x = g + Tg + T²g + … is a list of moments too. And
-// if x has positive definite moment matrices, Tx < x shows that T decays.
+// if x has positive definite moment matrices, Tx < x shows that T decays. In
+// BenchmarkMomentFinite this is forty times quicker than squaring.
 func (r *Recursion) sumsToMoments(generator *mat.Dense) (decays, sure bool) {
 	b, w := r.change.basis, r.width
 	normal, g := b.normalMoments()[b.size()-w:], mat.NewDense(r.sys.Nodes(), w, nil)
