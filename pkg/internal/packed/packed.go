@@ -24,10 +24,8 @@ func Unpack(full sparse.Panel, v []float64, dim int) {
 	// The vector code checks no bounds. It takes rows in fours, and the loop the rest.
 	v, full.Data = v[:Len(dim)], full.Data[:(dim-1)*full.Stride+dim]
 	for a := unpackFours(full, v, dim); a < dim; a++ {
-		row := full.Row(a)[:a+1]
-		copy(row, v[Len(a):])
-		for b, entry := range row {
-			full.Data[b*full.Stride+a] = entry
+		for b, entry := range v[Len(a):][:a+1] {
+			full.Data[a*full.Stride+b], full.Data[b*full.Stride+a] = entry, entry
 		}
 	}
 }
