@@ -140,6 +140,9 @@ func TestExtremeStepsAreFindings(t *testing.T) {
 	if theorem["applies"] != false || !strings.HasPrefix(theorem["reason"].(string), "the step is too large") {
 		t.Errorf("got %v", theorem)
 	}
+	if text := outputOf(t, "analyze appendix-e --step 1e308"); !strings.Contains(text, "overflows float64") {
+		t.Errorf("the exact engine's reason is not the overflow:\n%s", text)
+	}
 }
 
 func TestTracesHaveNoExactFields(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/lsalab/lsalab/pkg/internal/absent"
 	"github.com/lsalab/lsalab/pkg/internal/krylov"
 	"github.com/lsalab/lsalab/pkg/internal/packed"
 	"github.com/lsalab/lsalab/pkg/internal/sparse"
@@ -42,6 +43,13 @@ func (s *Solver) Margin(ctx context.Context, step float64) (float64, error) {
 	neutral, err := s.sys.Neutral(ctx)
 	if neutral || err != nil {
 		return 0, err
+	}
+	long, err := s.sys.LongRun(ctx)
+	if err != nil {
+		return 0, err
+	}
+	if move := step * long.Size(); math.IsInf(move*move, 0) {
+		return 0, absent.Because("the square of one update overflows float64 at step %v", step)
 	}
 	margin, err := s.lyapunovTest(ctx, step, 0, quickIterations)
 	if !errors.Is(err, ErrInaccurate) {
