@@ -52,7 +52,7 @@ func Analyze(ctx context.Context, problem lsa.Model, plan lsa.Plan) (*Report, er
 	}
 	r := &Report{Plan: plan, dim: len(problem.Theta0())}
 	if m := model.Of(problem); m != nil {
-		r.states = m.States()
+		r.states = m.States
 	}
 	var err error
 	r.FixedPoint, err = problem.FixedPoint(ctx)

@@ -46,6 +46,9 @@ func Assumptions(c lsa.Constants) []Verdict {
 	if math.IsNaN(c.GammaMin) && c.NotBounded != "" {
 		hurwitz, c.GammaMin, c.GammaMax = "Ā is Hurwitz, though without a bound on A there is no scale for P", 1, 1
 	}
+	if c.Still > 0 {
+		hurwitz = "only on the span of the features, where " + hurwitz
+	}
 	return []Verdict{
 		verdict("Assumption 1 (mixing)", checkMixing(c), "the means of A and b forget the chain's start"),
 		verdict("Assumption 2 (bounded)", checkBounded(c), bounded),

@@ -66,6 +66,8 @@ func BhandariProjected(ctx context.Context, src lsa.Source, plan lsa.Plan) (lsa.
 		switch reach := max(floats.Norm(t.Theta0, 2), floats.Norm(t.target, 2)); {
 		case !t.stationary:
 			return nil, lsa.Absent("the bound is for a chain that starts from its stationary law")
+		case floats.Norm(t.Offset, 2) > rounding*reach:
+			return nil, lsa.Absent("the features are dependent, and projection would move the part of θ₀ that lies off their span")
 		case reach > plan.Radius:
 			return nil, absent.Because("the ball must hold θ₀ and θ*, which takes a radius of %.4g", reach)
 		case 2*step*t.rate >= 1:
@@ -92,7 +94,7 @@ func projected(plan lsa.Plan) error {
 
 // onPolicy is TD(0) as Bhandari, Russo and Singal see it.
 type onPolicy struct {
-	*model.System
+	model.Span
 	target     []float64
 	initial    float64 // ‖θ₀ − θ*‖²
 	rate       float64 // (1 − α)ω
@@ -105,12 +107,18 @@ func newOnPolicy(ctx context.Context, src lsa.Source) (t onPolicy, err error) {
 	if src == nil {
 		return t, errors.New("the source is nil")
 	}
-	t.target, err = src.FixedPoint(ctx)
+	if _, err := src.FixedPoint(ctx); err != nil {
+		return t, err
+	}
+	if err := checkOnPolicy(model.Of(src)); err != nil {
+		return t, err
+	}
+	t.Span, err = model.Of(src).Span(ctx)
 	if err != nil {
 		return t, err
 	}
-	t.System = model.Of(src)
-	if err := checkOnPolicy(t.System); err != nil {
+	t.target, err = t.FixedPoint(ctx)
+	if err != nil {
 		return t, err
 	}
 	nodes, err := t.Stationary(ctx)

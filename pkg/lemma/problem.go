@@ -48,6 +48,9 @@ func open(ctx context.Context, sys *lsa.System, opts Options) (*problem, error) 
 	if err != nil {
 		return nil, err
 	}
+	if p.c.Still > 0 {
+		return nil, lsa.Absent("the features are linearly dependent, so Ā is singular and the lemmas have no P: drop the redundant ones")
+	}
 	p.kappa, err = bounds.Kappas(p.c, bounds.Options{Sharp: opts.Sharp})
 	if err != nil {
 		return nil, err

@@ -1,8 +1,6 @@
 package lsa
 
 import (
-	"errors"
-
 	"github.com/lsalab/lsalab/pkg/internal/absent"
 )
 
@@ -21,7 +19,4 @@ type Absent = absent.Absent
 
 // Reason returns the [Absent] in err, or the empty one if err is nil or a real
 // failure, such as bad input or a cancelled context.
-func Reason(err error) Absent {
-	reason, _ := errors.AsType[Absent](err)
-	return reason
-}
+func Reason(err error) Absent { return absent.Of(err) }

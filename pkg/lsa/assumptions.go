@@ -24,6 +24,11 @@ type Constants struct {
 	// It must not grow with δ. Its error is an [Absent] where there is no τ.
 	Tau func(delta float64) (int64, error)
 
+	// Still is the number of directions in which no update moves θ, as with linearly dependent
+	// features. If it is positive Ā is singular, and all else here, NotHurwitz too, is about the
+	// recursion on the span of the updates.
+	Still int
+
 	// UpperBounds tells that AMax, BMax and Tau are certified upper bounds and not
 	// exact values. The theorems hold all the same.
 	UpperBounds bool

@@ -54,13 +54,24 @@ func measure(ctx context.Context, m *model.System) (*measured, error) {
 		Scale: nan, AMax: nan, BMax: nan, GammaMin: nan, GammaMax: nan, Contraction: nan, InitialError: nan,
 		UpperBounds: m.Traced(),
 	}}
-	var err error
+	c.NotMixing = whyNotMixing(m)
+	span, err := m.Span(ctx)
+	if reason := Reason(err); reason != "" { // The rule has no A and b.
+		c.NotBounded, c.NotHurwitz, c.noTau = reason, reason, reason
+		return c, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	if m.Rule != nil {
+		c.NotBounded = "a bound on the trace is certified for TD(λ) alone"
+	}
+	m, c.system, c.Still = span.System, span.System, span.Still()
 	c.fixedPoint, err = m.FixedPoint(ctx)
 	if err != nil && Reason(err) == "" {
 		return nil, err
 	}
 	c.NotHurwitz = Reason(err)
-	c.NotMixing = whyNotMixing(m)
 	if err := c.measureUpdates(ctx); err != nil {
 		return nil, err
 	}
@@ -105,9 +116,9 @@ func (c *measured) measureUpdates(ctx context.Context) error {
 	radius := 0.0
 	if m.Traced() {
 		radius, c.NotBounded = traceRadius(m.TD)
-		if c.NotBounded != "" {
-			return nil
-		}
+	}
+	if c.NotBounded != "" {
+		return nil
 	}
 	aMax, bMax := 0.0, 0.0
 	var u model.Update

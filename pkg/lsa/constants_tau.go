@@ -132,7 +132,7 @@ func (c *measured) nodeMeans(ctx context.Context, g *gauge) (*mat.Dense, error) 
 		g.basis, width = rows, n
 		rows = make([]model.Vector, n)
 		for i := range rows {
-			rows[i] = model.Vector{Index: []int32{int32(i)}, Value: []float64{1}}
+			rows[i] = model.Unit(i)
 		}
 	}
 	if n*width > mixing.MaxEntries {

@@ -19,14 +19,23 @@ type Metric struct {
 	Target []float64     // nil for θ*
 	Weight *mat.SymDense // positive semidefinite, as large as Target; nil for I
 	Offset float64       // the least value, such as the error of the best fit
+
+	// Root takes the square root of all that. A simulation then gives the mean of the root, and the
+	// exact engine the root of the mean, which is larger.
+	Root bool
 }
 
 // IsDefault tells whether the metric is ‖θ − θ*‖², the one that the paper bounds.
-func (m Metric) IsDefault() bool { return m.Target == nil && m.Weight == nil && m.Offset == 0 }
+func (m Metric) IsDefault() bool {
+	return m.Target == nil && m.Weight == nil && m.Offset == 0 && !m.Root
+}
 
 // String returns the metric's name.
 func (m Metric) String() string {
 	switch {
+	case m.Root:
+		m.Root = false
+		return "root of the " + m.String()
 	case m.Name != "":
 		return m.Name
 	case m.IsDefault():
@@ -39,7 +48,9 @@ func (m Metric) String() string {
 // For checks the metric against a source and fills in its Name and Target. The
 // error is an [Absent] if the target is θ* and that does not exist.
 func (m Metric) For(ctx context.Context, src Source) (Metric, error) {
-	m.Name = m.String()
+	square := m
+	square.Root = false
+	m.Name = square.String()
 	if m.Target == nil {
 		var err error
 		m.Target, err = src.FixedPoint(ctx)
@@ -82,6 +93,9 @@ func (m Metric) Eval(theta []float64) float64 {
 			}
 		}
 		sum += float64(e * weighted)
+	}
+	if m.Root {
+		return math.Sqrt(max(0, sum+m.Offset))
 	}
 	return sum + m.Offset
 }

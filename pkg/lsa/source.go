@@ -13,7 +13,8 @@ import (
 type Source interface {
 	// Theta0 returns θ₀.
 	Theta0() []float64
-	// FixedPoint returns θ* = −Ā⁻¹b̄, or an [Absent] error if there is none.
+	// FixedPoint returns θ* = −Ā⁻¹b̄, or an [Absent] error if there is none. It may leave
+	// out the last entries of the iterate, and the default [Metric] then does too.
 	FixedPoint(ctx context.Context) ([]float64, error)
 	// Updates yields the updates of one fresh run, with all randomness taken from
 	// rng. It may yield the same Update each time, with new content. Several runs

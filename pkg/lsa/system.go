@@ -59,7 +59,7 @@ func New(spec Spec) (*System, error) {
 	if err := model.CheckMatrix("b", spec.B, n, d); err != nil {
 		return nil, err
 	}
-	m := &model.System{Dim: d, Theta0: theta0, Laws: make([]model.Law, n), Next: make([]int32, n)}
+	m := &model.System{Dim: d, Theta0: theta0, States: n, Laws: make([]model.Law, n), Next: make([]int32, n)}
 	a, b := make([][]float64, n), slices.Concat(spec.B...)
 	for i := range n {
 		if err := model.CheckMatrix(fmt.Sprintf("A[%d]", i), spec.A[i], d, d); err != nil {
@@ -100,9 +100,7 @@ func (s *System) WithTheta0(theta0 []float64) (*System, error) {
 	if err != nil {
 		return nil, err
 	}
-	moved := m.With(theta0, m.Update)
-	moved.TD = m.TD
-	return model.Seal(new(System), moved), nil
+	return model.Seal(new(System), m.From(theta0)), nil
 }
 
 // Chain returns the chain that drives the system. For TD it is the chain of the
@@ -163,7 +161,8 @@ func (s *System) Mean(ctx context.Context) (*mat.Dense, []float64, error) {
 	return mat.DenseCopyOf(mean.A), slices.Clone(mean.B), nil
 }
 
-// FixedPoint implements [Source].
+// FixedPoint implements [Source]. Linearly dependent features make Ā singular, and θ* is then the
+// solution that the updates reach from θ₀, which for the built-in methods is the nearest one.
 func (s *System) FixedPoint(ctx context.Context) ([]float64, error) {
 	m, err := model.Open(s)
 	if err != nil {

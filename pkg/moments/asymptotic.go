@@ -30,9 +30,10 @@ type Asymptotics struct {
 //
 //	E[θ_∞] − θ* = ε Bias + O(ε²),    Cov θ_∞ = ε Covariance + O(ε²).
 //
-// The error is an [lsa.Absent] unless θ* exists and Ā is Hurwitz, or if the terms overflow.
+// The error is an [lsa.Absent] unless θ* exists and Ā is Hurwitz on the span of the features, or
+// if the terms overflow.
 func Asymptotic(ctx context.Context, sys *lsa.System) (Asymptotics, error) {
-	c, err := centre(ctx, sys, lsa.Metric{})
+	c, err := centre(ctx, sys, anyStep, lsa.Metric{})
 	if err != nil {
 		return Asymptotics{}, err
 	}
@@ -64,5 +65,5 @@ func Asymptotic(ctx context.Context, sys *lsa.System) (Asymptotics, error) {
 	if !linalg.Finite(slices.Concat(bias, covariance.RawMatrix().Data, average.RawMatrix().Data)...) {
 		return Asymptotics{}, lsa.Absent("the leading terms overflow: rescale the problem")
 	}
-	return Asymptotics{bias, linalg.Symmetric(noise), linalg.Symmetric(&covariance), linalg.Symmetric(average)}, nil
+	return Asymptotics{c.bias(bias), c.covariance(noise), c.covariance(&covariance), c.covariance(average)}, nil
 }

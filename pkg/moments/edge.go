@@ -3,6 +3,8 @@ package moments
 import (
 	"context"
 
+	"github.com/lsalab/lsalab/pkg/internal/absent"
+	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/internal/progress"
 	"github.com/lsalab/lsalab/pkg/lsa"
 	"github.com/lsalab/lsalab/pkg/moments/internal/steady"
@@ -29,19 +31,11 @@ const (
 // one, unless the doubling jumps the gap. The error is an [lsa.Absent] if small steps
 // are not stable, as when Ā is not Hurwitz.
 func MaxStableStep(ctx context.Context, sys *lsa.System) (float64, error) {
-	s, err := uncentred(ctx, sys)
+	search, first, err := newEdgeSearch(ctx, sys)
 	if err != nil {
 		return 0, err
 	}
-	long, err := s.LongRun(ctx)
-	if err != nil {
-		return 0, err
-	}
-	if !long.Hurwitz() {
-		return 0, lsa.Absent("Ā is not Hurwitz, or is within rounding of that, so no small step is known to be mean-square stable")
-	}
-	search := edgeSearch{solver: steady.New(s)}
-	if err := search.bracket(ctx, firstStep/long.Size()); err != nil {
+	if err := search.bracket(ctx, first); err != nil {
 		return 0, err
 	}
 	if err := search.narrow(ctx); err != nil {
@@ -54,15 +48,41 @@ type trial struct{ step, margin float64 }
 
 // edgeSearch holds a stable and an unstable step, each 0 until one is known.
 type edgeSearch struct {
-	solver           *steady.Solver
+	margin           func(ctx context.Context, step float64) (float64, error)
 	stable, unstable trial
 	previous         trial // the stable one before
 	trials           int64
 }
 
+// newEdgeSearch returns a search, and the step to try first.
+func newEdgeSearch(ctx context.Context, sys *lsa.System) (*edgeSearch, float64, error) {
+	if source := model.Of(sys); source != nil && source.Stepped() {
+		rebuilt := func(ctx context.Context, step float64) (float64, error) {
+			s, err := uncentred(ctx, sys, step)
+			if err != nil {
+				return 0, err
+			}
+			return steady.New(s).Margin(ctx, step)
+		}
+		return &edgeSearch{margin: rebuilt}, firstStep * source.Rule.Unit, nil
+	}
+	s, err := uncentred(ctx, sys, anyStep)
+	if err != nil {
+		return nil, 0, err
+	}
+	long, err := s.LongRun(ctx)
+	if err != nil {
+		return nil, 0, err
+	}
+	if !long.Hurwitz() {
+		return nil, 0, lsa.Absent("Ā is not Hurwitz, or is within rounding of that, so no small step is known to be mean-square stable")
+	}
+	return &edgeSearch{margin: steady.New(s).Margin}, firstStep / long.Size(), nil
+}
+
 // try tests a step, which replaces one of the two.
 func (s *edgeSearch) try(ctx context.Context, step float64) error {
-	margin, err := s.solver.Margin(ctx, step)
+	margin, err := s.margin(ctx, step)
 	if err != nil {
 		return err
 	}
@@ -85,6 +105,9 @@ func (s *edgeSearch) bracket(ctx context.Context, first float64) error {
 			return lsa.Absent("no step that float64 can resolve is mean-square stable")
 		case s.stable.step == 0:
 			err = s.try(ctx, s.unstable.step/4)
+			if reason := lsa.Reason(err); reason != "" {
+				return absent.Because("no step down to %.2g is mean-square stable, and then %s", s.unstable.step, reason)
+			}
 		default:
 			err = s.try(ctx, s.stable.step*2)
 		}

@@ -62,12 +62,14 @@ func higherMoments(ctx context.Context, sys *lsa.System, plan lsa.Plan, times []
 	if err := plan.Check(); err != nil {
 		return nil, err
 	}
-	c, err := centre(ctx, sys, plan.Metric)
+	c, err := centre(ctx, sys, stepOf(plan.Step), plan.Metric)
 	switch {
 	case err != nil:
 		return nil, err
 	case plan.Radius > 0:
 		return nil, errProjected
+	case plan.Metric.Root:
+		return nil, lsa.Absent("moments above order 2 are computed for a metric without Root")
 	case plan.Average != lsa.Average{}:
 		return nil, lsa.Absent("moments above order 2 are computed for the last iterate, not for an average")
 	}
@@ -108,7 +110,7 @@ func steadyMoment(ctx context.Context, sys *lsa.System, step float64, order int)
 	if !finite {
 		return 0, absent.Because("the moment of order %d diverges at step %v", order, step)
 	}
-	c, err := centre(ctx, sys, lsa.Metric{})
+	c, err := centre(ctx, sys, step, lsa.Metric{})
 	if err != nil {
 		return 0, err
 	}
@@ -116,7 +118,7 @@ func steadyMoment(ctx context.Context, sys *lsa.System, step float64, order int)
 	if err != nil {
 		return 0, err
 	}
-	moment, err := r.Steady(ctx, step)
+	moment, err := r.Steady(ctx, step, c.weight())
 	if err == nil && !linalg.Finite(moment) {
 		err = errMomentRange
 	}

@@ -14,13 +14,16 @@ import (
 
 const errProjected = lsa.Absent("projection is not linear, so the moments of projected iterates obey no closed recursion")
 
+const rootNote = "this is the root of the exact mean square, which is never below the mean of the root that a simulation estimates"
+
 // MSE returns the expectation of the plan's metric at each of its times, by default
 //
 //	E‖θ_k − θ*‖².
 //
 // With a constant step the cost grows like log k, and with a schedule like k. A
 // point is absent if the plan projects, if the metric has no target, if the value
-// overflows, or if it is out of the engine's reach.
+// overflows, or if it is out of the engine's reach. For a metric with Root, the result
+// is the root of the expected square.
 func MSE(ctx context.Context, sys *lsa.System, plan lsa.Plan) (lsa.Curve, error) {
 	return mseBy(ctx, sys, plan, power.Cheapest)
 }
@@ -32,11 +35,14 @@ func mseBy(ctx context.Context, sys *lsa.System, plan lsa.Plan, method power.Met
 		return lsa.Curve{}, err
 	}
 	curve := lsa.Curve{Name: "exact", Kind: lsa.Exact, Quantity: plan.Metric.String(), Points: lsa.Reason(err).At(plan.At...)}
+	if plan.Metric.Root {
+		curve.Name, curve.Notes = "exact (root of mean)", []string{rootNote}
+	}
 	for i, k := range plan.At {
 		if r, ok := q.results[k]; r.absent != "" {
 			curve.Points[i].Absent = r.absent
 		} else if ok {
-			curve.Points[i] = lsa.Point{K: k, Value: max(r.value[0], 0) + plan.Metric.Offset}
+			curve.Points[i] = lsa.Point{K: k, Value: q.sys.value(r.value[0])}
 		}
 	}
 	return curve, nil
@@ -62,7 +68,7 @@ func meanBy(ctx context.Context, sys *lsa.System, plan lsa.Plan, method power.Me
 		if q.results[k].absent != "" {
 			return nil, q.results[k].absent
 		}
-		means[i] = slices.Clone(q.results[k].value)
+		means[i] = q.sys.bias(q.results[k].value)
 	}
 	return means, nil
 }
@@ -89,7 +95,7 @@ func (q *query) run(ctx context.Context, sys *lsa.System) (err error) {
 	if err := q.plan.Check(); err != nil {
 		return err
 	}
-	q.sys, err = centre(ctx, sys, q.plan.Metric)
+	q.sys, err = centre(ctx, sys, stepOf(q.plan.Step), q.plan.Metric)
 	if err != nil {
 		return err
 	}

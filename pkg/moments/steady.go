@@ -15,7 +15,7 @@ import (
 // fields are averages over a period.
 type Limit struct {
 	Bias []float64 // the limit of E[θ_k] less the metric's target
-	MSE  float64   // the limit of the metric's expectation
+	MSE  float64   // the limit of the metric's expectation; with Root, the root of the expected square
 }
 
 // Steady returns the limit, as k grows, of the mean and of the metric, by default
@@ -28,7 +28,7 @@ func Steady(ctx context.Context, sys *lsa.System, step float64, metric lsa.Metri
 	if err := lsa.Constant(step).Check(0); err != nil {
 		return Limit{}, err
 	}
-	c, err := centre(ctx, sys, metric)
+	c, err := centre(ctx, sys, step, metric)
 	if err != nil {
 		return Limit{}, err
 	}
@@ -45,7 +45,7 @@ func Steady(ctx context.Context, sys *lsa.System, step float64, metric lsa.Metri
 		return Limit{}, err
 	}
 	floats.AddConst(0, bias) // turns −0 into 0
-	return Limit{Bias: bias[:len(c.metric.Target)], MSE: square + metric.Offset}, nil
+	return Limit{Bias: c.bias(bias), MSE: c.value(square)}, nil
 }
 
 // Stable tells whether the recursion is mean-square stable at a constant step: whether
@@ -53,9 +53,9 @@ func Steady(ctx context.Context, sys *lsa.System, step float64, metric lsa.Metri
 //
 //	E‖θ_k‖² → 0.
 //
-// States that the start cannot reach do not count. The error is an [lsa.Absent] if
-// the problem is past the engine's limits, or if rounding hides the answer, as it does very
-// near the edge.
+// States that the start cannot reach do not count, nor do the directions in which dependent
+// features never move θ. The error is an [lsa.Absent] if the problem is past the engine's limits,
+// or if rounding hides the answer, as it does very near the edge.
 func Stable(ctx context.Context, sys *lsa.System, step float64) (bool, error) {
 	s, err := atStep(ctx, sys, step)
 	if err != nil {
@@ -74,5 +74,5 @@ func atStep(ctx context.Context, sys *lsa.System, step float64) (*jump.System, e
 	if err := lsa.Constant(step).Check(0); err != nil {
 		return nil, err
 	}
-	return uncentred(ctx, sys)
+	return uncentred(ctx, sys, step)
 }

@@ -12,17 +12,41 @@ import (
 	"github.com/lsalab/lsalab/pkg/moments/internal/jump"
 )
 
-// centred is a system seen through a metric: Θ is θ less the metric's target.
+// anyStep stands for the step in a question about all steps, or about a schedule of them.
+const anyStep = 0
+
+// open returns the recursion that a system is at a step, on the span of its features.
+func open(ctx context.Context, sys *lsa.System, step float64) (model.Span, error) {
+	source, err := model.Open(sys)
+	if err == nil && step != anyStep {
+		source, err = source.At(ctx, step)
+	}
+	if err != nil {
+		return model.Span{}, err
+	}
+	return source.Span(ctx)
+}
+
+// stepOf returns the step at which to open a system for a schedule.
+func stepOf(schedule lsa.Schedule) float64 {
+	if schedule.IsConstant() {
+		return schedule.At(0)
+	}
+	return anyStep
+}
+
+// centred is a system seen through a metric: Θ is θ less the metric's target. With dependent
+// features, both are in the coordinates of their span.
 type centred struct {
 	*jump.System
-	metric   lsa.Metric // with its target
-	singular bool       // θ* does not exist
+	view
+	singular bool // θ* does not exist
 }
 
 // centre reads a system about a metric's target. Coordinates that the target leaves out are
 // centred at θ*, if that exists.
-func centre(ctx context.Context, sys *lsa.System, metric lsa.Metric) (centred, error) {
-	source, err := model.Open(sys)
+func centre(ctx context.Context, sys *lsa.System, step float64, metric lsa.Metric) (centred, error) {
+	span, err := open(ctx, sys, step)
 	if err != nil {
 		return centred{}, err
 	}
@@ -30,36 +54,40 @@ func centre(ctx context.Context, sys *lsa.System, metric lsa.Metric) (centred, e
 	if err != nil {
 		return centred{}, err
 	}
-	fixedPoint, err := source.FixedPoint(ctx)
+	fixedPoint, err := span.FixedPoint(ctx)
 	if err != nil && lsa.Reason(err) == "" {
 		return centred{}, err
 	}
-	origin := make([]float64, source.Dim)
+	v := newView(span, metric, fixedPoint)
+	origin := make([]float64, span.Dim)
 	copy(origin, fixedPoint)
-	copy(origin, metric.Target)
-	s, err := jump.New(ctx, source, origin)
+	copy(origin, v.metric.Target)
+	s, err := jump.New(ctx, span.System, origin)
 	if err == nil && slices.Equal(origin, fixedPoint) {
 		err = s.Recentre(ctx, origin)
 	}
-	return centred{s, metric, fixedPoint == nil}, err
+	return centred{s, v, fixedPoint == nil}, err
 }
 
 // weight returns the metric's matrix, padded with zeros to the size of θ.
 func (c centred) weight() *mat.Dense {
 	w := mat.NewDense(c.Dim, c.Dim, nil)
-	if c.metric.Weight == nil {
-		w.Copy(linalg.Identity(len(c.metric.Target)))
-	} else {
-		w.Copy(c.metric.Weight)
-	}
+	w.Copy(weightOf(c.metric))
 	return w
 }
 
+func weightOf(metric lsa.Metric) mat.Symmetric {
+	if metric.Weight == nil {
+		return linalg.Identity(len(metric.Target))
+	}
+	return metric.Weight
+}
+
 // uncentred reads a system as it is, for questions that b does not affect.
-func uncentred(ctx context.Context, sys *lsa.System) (*jump.System, error) {
-	source, err := model.Open(sys)
+func uncentred(ctx context.Context, sys *lsa.System, step float64) (*jump.System, error) {
+	span, err := open(ctx, sys, step)
 	if err != nil {
 		return nil, err
 	}
-	return jump.New(ctx, source, make([]float64, source.Dim))
+	return jump.New(ctx, span.System, make([]float64, span.Dim))
 }

@@ -54,29 +54,36 @@ func newAverage(starts []int64, thetas []float64) *average {
 	return a
 }
 
-// stride returns how far the iterates may move on from time now before observe
-// must see them.
+// stride returns how far the iterates may move on from time now before observe must see them.
+// The step onto a piece's start is made alone, since its iterate belongs to the new piece.
 func (a *average) stride(now int64) int64 {
 	switch {
-	case a.open.sum != nil:
-		return 1
-	case len(a.starts) > 0:
+	case len(a.starts) == 0:
+		return math.MaxInt64
+	case a.open.sum == nil:
 		return a.starts[0] - now
 	}
-	return math.MaxInt64
+	return max(1, a.starts[0]-1-now)
 }
 
-// observe takes in the iterates at time now.
-func (a *average) observe(now int64) {
-	if len(a.starts) > 0 && a.starts[0] == now {
-		if a.open.sum != nil {
-			a.recent = append(a.recent, a.open)
-			floats.Add(a.total, a.open.sum)
-		}
-		a.open, a.starts = piece{now, slices.Clone(a.thetas)}, a.starts[1:]
-	} else if a.open.sum != nil {
-		floats.Add(a.open.sum, a.thetas)
+// growing returns the sum to which the iterates of that stride must be added, or nil.
+func (a *average) growing(now int64) []float64 {
+	if len(a.starts) > 0 && a.starts[0] == now+1 {
+		return nil
 	}
+	return a.open.sum
+}
+
+// observe begins a piece with the iterates at time now, if one starts then.
+func (a *average) observe(now int64) {
+	if len(a.starts) == 0 || a.starts[0] != now {
+		return
+	}
+	if a.open.sum != nil {
+		a.recent = append(a.recent, a.open)
+		floats.Add(a.total, a.open.sum)
+	}
+	a.open, a.starts = piece{now, slices.Clone(a.thetas)}, a.starts[1:]
 }
 
 // over returns the mean of the iterates from time first to the present time k, and

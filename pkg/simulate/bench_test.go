@@ -28,10 +28,7 @@ func BenchmarkMSE(b *testing.B) {
 		{"td8/constant-step", rewards(100, 8, td.Method{}), lsa.Plan{Step: constant}},
 		{"traced32", rewards(100, 32, td.Method{Lambda: 0.8}), lsa.Plan{Step: constant}},
 		{"tabular", rewards(500, 0, td.Method{}), lsa.Plan{Step: constant}},
-		{"td8/GTD2-instead", rewards(100, 8, td.Method{Algorithm: td.GTD2}), lsa.Plan{Step: constant}},
 		{"td8/diminishing-step", rewards(100, 8, td.Method{}), lsa.Plan{Step: lsa.Diminishing(0.01, 100, 0.7)}},
-		{"td8/averaged", rewards(100, 8, td.Method{}), lsa.Plan{Step: constant, Average: lsa.Polyak(0)}},
-		{"td8/projected", rewards(100, 8, td.Method{}), lsa.Plan{Step: constant, Radius: 100}},
 		{"td8/as-your-own-source", own{rewards(100, 8, td.Method{})}, lsa.Plan{Step: constant}},
 	} {
 		b.Run(c.name, func(b *testing.B) {

@@ -151,7 +151,7 @@ func (e *ensemble) run(ctx context.Context, g gauge, use func(run int, readings 
 func catch(err *error) {
 	p := recover()
 	if p != nil {
-		*err = fmt.Errorf("the source or the schedule panicked: %v", p)
+		*err = fmt.Errorf("the source, its rule or the schedule panicked: %v", p)
 	}
 }
 

@@ -34,6 +34,9 @@ func errorGauge(metric lsa.Metric, order int) gauge {
 			x += float64(gap[i] * row.Dot(gap))
 		}
 		x += metric.Offset
+		if metric.Root {
+			x = math.Sqrt(max(x, 0))
+		}
 		switch {
 		case math.IsNaN(x) || math.IsInf(x, 0):
 			out[0] = math.Inf(1)

@@ -48,10 +48,11 @@ func (b *lockstep) start(first, count int) ([]float64, int) {
 	return b.state.Theta[:count*b.state.Stride], b.state.Stride
 }
 
-func (b *lockstep) advance(_ context.Context, steps []float64) error {
+func (b *lockstep) advance(_ context.Context, steps, sum []float64) error {
 	radius := b.e.plan.Radius
+	watched := sum != nil || radius > 0 // every iterate is needed
 	for len(steps) > 0 {
-		if leaps := len(steps) / b.span; b.leap != nil && leaps > 0 && len(b.pending) == 0 {
+		if leaps := len(steps) / b.span; b.leap != nil && !watched && leaps > 0 && len(b.pending) == 0 {
 			b.leap.Apply(b.state, b.draw(leaps), b.ones[:leaps])
 			steps = steps[leaps*b.span:]
 			continue
@@ -60,14 +61,15 @@ func (b *lockstep) advance(_ context.Context, steps []float64) error {
 			b.pending = b.unpack(b.draw(ceil(len(steps), b.span)))
 		}
 		n := min(len(steps), len(b.pending)/b.lanes)
-		if radius > 0 {
+		if watched {
 			n = 1
 		}
 		b.rule.Apply(b.state, b.pending, steps[:n])
 		b.pending, steps = b.pending[n*b.lanes:], steps[n:]
-		for lane := 0; radius > 0 && lane < b.lanes; lane++ {
-			project(b.state.Theta[lane*b.state.Stride:][:len(b.e.theta0)], radius)
+		if radius > 0 {
+			b.state.Project(radius, func(theta []float64) { project(theta, radius) })
 		}
+		b.state.AddTo(sum)
 	}
 	return nil
 }

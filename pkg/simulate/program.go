@@ -11,10 +11,11 @@ import (
 // A kernel pays for every entry of θ, zero or not. Past these sizes, updates that
 // are sparse or of low rank are cheaper as they are.
 const (
-	maxSparseDim  = 512     // for TD(0) on sparse features
-	maxFeatures   = 1 << 24 // entries in a table of features that were sparse
-	maxLowRankDim = 32      // for other methods, as dense matrices
-	maxMatrices   = 1 << 20 // entries in those matrices
+	maxSparseDim       = 512     // for TD(0) on sparse features
+	maxSparseKernelDim = 16      // for another method's kernel on them
+	maxFeatures        = 1 << 24 // entries in a table of features that were sparse
+	maxLowRankDim      = 32      // for methods without a kernel, as dense matrices
+	maxMatrices        = 1 << 20 // entries in those matrices
 )
 
 // program is a system laid out for the kernels. What it draws depends on the
@@ -73,22 +74,32 @@ func layOut(laws []model.Law, next []int32) (chain *kernel.Chain, which []int32)
 
 // chooseRule returns the fastest rule for a system, or nil if none is worth using.
 func chooseRule(sys *model.System, which []int32, dense bool) kernel.Rule {
-	d := sys.Dim
-	if sys.TD == nil {
-		if dense || d <= maxLowRankDim && len(sys.Next)*d*d <= maxMatrices {
-			return denseRule(sys, which)
+	if sys.TD != nil {
+		tabular := kernel.NewTabular(sys, which)
+		if tabular != nil {
+			return tabular
 		}
+	}
+	switch d := sys.Dim; {
+	case sys.TD != nil && worthPadding(sys, sys.TD.Features, d, maxSparseDim):
+		return kernel.NewTD(sys, which)
+	case sys.Kernel != nil && worthPadding(sys, sys.Kernel.Features, sys.Kernel.Dim, maxSparseKernelDim):
+		return kernel.NewMethod(sys.Kernel, which)
+	case sys.TD != nil || sys.Rule != nil:
 		return nil
+	case dense || d <= maxLowRankDim && len(sys.Next)*d*d <= maxMatrices:
+		return denseRule(sys, which)
 	}
-	rule := kernel.NewTabular(sys, which)
-	if rule != nil {
-		return rule
+	return nil
+}
+
+// worthPadding tells whether a kernel should hold d features as dense rows. Sparse ones are better
+// left so if they are long, unless a trace or a rule makes each update dense anyway.
+func worthPadding(sys *model.System, features []model.Vector, d, maxSparse int) bool {
+	if slices.ContainsFunc(features, func(phi model.Vector) bool { return len(phi.Value) == d }) {
+		return true
 	}
-	sparse := !slices.ContainsFunc(sys.TD.Features, func(phi model.Vector) bool { return len(phi.Value) == d })
-	if sparse && (d > maxSparseDim && !sys.Traced() || len(sys.TD.Features)*d > maxFeatures) {
-		return nil
-	}
-	return kernel.NewTD(sys, which)
+	return len(features)*d <= maxFeatures && (d <= maxSparse || sys.Traced() || sys.Rule != nil)
 }
 
 func denseRule(sys *model.System, which []int32) kernel.Rule {

@@ -7,6 +7,8 @@ import (
 	"iter"
 	"math/rand/v2"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
@@ -22,6 +24,7 @@ type single struct {
 	resume func() (struct{}, bool)
 	finish func()
 	steps  []float64
+	sum    []float64 // nil, or where the iterates are added up
 	err    error
 }
 
@@ -39,6 +42,7 @@ func (s *single) start(run, _ int) ([]float64, int) {
 			}
 			if tick {
 				s.steps = s.steps[1:]
+				floats.Add(s.sum, s.theta[:len(s.sum)])
 			}
 			// The second reason to pause lets a long episode be cancelled.
 			due := len(s.steps) == 0 || s.updates%int64(s.block()) == 0
@@ -78,8 +82,8 @@ func (s *single) apply(u *lsa.Update) error {
 	return nil
 }
 
-func (s *single) advance(ctx context.Context, steps []float64) error {
-	for s.steps = steps; len(s.steps) > 0; {
+func (s *single) advance(ctx context.Context, steps, sum []float64) error {
+	for s.steps, s.sum = steps, sum; len(s.steps) > 0; {
 		if err := ctx.Err(); err != nil {
 			return err
 		}

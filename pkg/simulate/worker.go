@@ -12,8 +12,9 @@ type batch interface {
 	// start begins count runs at θ₀, and returns the iterates, one every stride
 	// entries, which advance keeps up to date.
 	start(first, count int) (thetas []float64, stride int)
-	// advance takes each run through one unit of time for each of the steps.
-	advance(ctx context.Context, steps []float64) error
+	// advance takes each run through one unit of time for each of the steps. It adds the
+	// iterates after each to sum, unless that is nil.
+	advance(ctx context.Context, steps, sum []float64) error
 	// block is the most steps that advance takes.
 	block() int
 	// stop releases what start took.
@@ -52,7 +53,7 @@ func (w *worker) run(ctx context.Context, first, count int) (readings []float64,
 	for i, k := range w.times {
 		for now < k {
 			n := min(k-now, average.stride(now), int64(len(w.steps)))
-			if err := w.advance(ctx, now, w.steps[:n], count); err != nil {
+			if err := w.advance(ctx, now, w.steps[:n], average.growing(now), count); err != nil {
 				return nil, err
 			}
 			now += n
@@ -68,7 +69,7 @@ func (w *worker) run(ctx context.Context, first, count int) (readings []float64,
 }
 
 // advance fills in the steps from time now on, and makes them in count runs.
-func (w *worker) advance(ctx context.Context, now int64, steps []float64, count int) error {
+func (w *worker) advance(ctx context.Context, now int64, steps, sum []float64, count int) error {
 	if schedule := w.plan.Step; !schedule.IsConstant() {
 		for i := range steps {
 			k := now + int64(i)
@@ -78,7 +79,7 @@ func (w *worker) advance(ctx context.Context, now int64, steps []float64, count 
 			}
 		}
 	}
-	if err := w.batch.advance(ctx, steps); err != nil {
+	if err := w.batch.advance(ctx, steps, sum); err != nil {
 		return err
 	}
 	w.unreported += int64(count * len(steps))

@@ -28,7 +28,7 @@ func (p *Process) setGraph(n int) error {
 	if err := p.checkRestarts(len(restart.Outcome)); err != nil {
 		return err
 	}
-	p.graph = &model.System{Laws: make([]model.Law, n)}
+	p.graph = p.newGraph(n)
 	for r, t := range p.spec.Transitions {
 		if !t.Terminal {
 			p.addOutcome(r, t.From, t.To, 1)
@@ -42,6 +42,10 @@ func (p *Process) setGraph(n int) error {
 		p.graph.Initial = model.NewLaw(p.graph.Outcomes(start))
 	}
 	return nil
+}
+
+func (p *Process) newGraph(nodes int) *model.System {
+	return &model.System{States: len(p.features), Laws: make([]model.Law, nodes), OnFeatures: p.spec.Features != nil}
 }
 
 func (p *Process) checkRestarts(starts int) error {
@@ -69,7 +73,7 @@ func (p *Process) setIndependentGraph(n int) error {
 	if err != nil {
 		return err
 	}
-	p.graph = &model.System{Laws: make([]model.Law, 1)}
+	p.graph = p.newGraph(1)
 	for r, t := range p.spec.Transitions {
 		p.addOutcome(r, 0, 0, law[t.From])
 	}

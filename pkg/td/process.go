@@ -89,7 +89,7 @@ func (p *Process) setFeatures(n int) error {
 	}
 	for i := range n {
 		if p.spec.Features == nil {
-			p.features[i] = unit(i)
+			p.features[i] = model.Unit(i)
 		} else {
 			p.features[i] = model.Compress(p.spec.Features[i])
 		}
@@ -97,8 +97,6 @@ func (p *Process) setFeatures(n int) error {
 	_, err := model.CheckTheta0(p.spec.Theta0, p.dim)
 	return err
 }
-
-func unit(i int) model.Vector { return model.Vector{Index: []int32{int32(i)}, Value: []float64{1}} }
 
 // Spec returns a copy of the process's description, to read or to vary.
 func (p *Process) Spec() Spec { return p.spec.clone() }
@@ -143,7 +141,7 @@ func (p *Process) Walk(rng *rand.Rand) iter.Seq2[Transition, Sample] {
 			clear(here)
 			clear(next)
 			p.features[t.From].AddTo(here, 1)
-			p.successor(o).AddTo(next, 1)
+			o.Successor(p.features).AddTo(next, 1)
 			sample := Sample{Features: here, Next: next, Reward: t.Reward, Terminal: t.Terminal}
 			if p.spec.TargetPolicy != nil {
 				sample.Weight = new(o.Weight)
@@ -153,12 +151,4 @@ func (p *Process) Walk(rng *rand.Rand) iter.Seq2[Transition, Sample] {
 			}
 		}
 	}
-}
-
-// successor returns φ(To), which is 0 on a terminal transition.
-func (p *Process) successor(t model.Transition) model.Vector {
-	if t.To < 0 {
-		return model.Vector{}
-	}
-	return p.features[t.To]
 }

@@ -35,46 +35,65 @@ func (s Sample) check() error {
 	return cmp.Or(model.CheckVector("Features", s.Features, d), model.CheckVector("Next", s.Next, d))
 }
 
-// Stream turns the samples of one run into a method's updates. It holds the trace.
+// Stream turns the samples of one run into a method's updates. It holds the traces.
 type Stream struct {
-	rule       rule
-	features   int
-	here, next model.Vector
-	trace      model.Trace
-	update     model.Update
+	algorithm algorithm
+	features  int
+	sample    sample
+
+	run *run // of any rule but TD(λ); nil before the first sample
+
+	trace  model.Trace // of TD(λ), whose updates keep their rank-one form
+	update model.Update
 }
 
 // Stream returns the method as a map from samples to updates.
 func (m Method) Stream(discount float64) (*Stream, error) {
-	r, err := m.rule(discount)
+	a, err := m.at(discount)
 	if err != nil {
 		return nil, err
 	}
-	return &Stream{rule: r}, nil
+	return &Stream{algorithm: a}, nil
 }
 
 // Update returns the update for the next sample, which is valid until the next call.
 // The number of features may grow, as when new states are met, but not shrink. A
 // refused sample leaves the stream as it was.
+//
+// Where a trace depends on the step, as that of [TrueOnline] does, it follows the step at
+// which the update was last applied.
 func (s *Stream) Update(sample Sample) (*lsa.Update, error) {
 	if err := sample.check(); err != nil {
 		return nil, err
 	}
-	if len(sample.Features) < s.features {
-		return nil, fmt.Errorf("the sample has %d features, and earlier ones had %d", len(sample.Features), s.features)
-	}
-	s.features = len(sample.Features)
-	rho := 1.0
+	rho, d := 1.0, len(sample.Features)
 	if sample.Weight != nil {
 		rho = *sample.Weight
+	}
+	switch {
+	case d < s.features:
+		return nil, fmt.Errorf("the sample has %d features, and earlier ones had %d", d, s.features)
+	case s.algorithm.OnPolicy && offPolicy(rho):
+		return nil, fmt.Errorf("the importance weight is %v, and %s is for on-policy data", rho, s.algorithm.title)
+	case s.algorithm.isTD():
+	case s.run == nil:
+		s.run = s.algorithm.newRun(d)
+	case d > s.features:
+		s.run.resize(s.algorithm, d)
+	default:
+		s.run.finish()
 	}
 	if sample.Terminal {
 		sample.Next = nil
 	}
-	s.here.SetCompressed(sample.Features)
-	s.next.SetCompressed(sample.Next)
-	s.rule.update(&s.update, s.features, s.here, s.next, sample.Reward, rho)
-	if decay := s.rule.decay(); decay > 0 {
+	s.features, s.sample.reward, s.sample.rho, s.sample.terminal = d, sample.Reward, rho, sample.Terminal
+	s.sample.here.SetCompressed(sample.Features)
+	s.sample.next.SetCompressed(sample.Next)
+	if s.run != nil {
+		return (*lsa.Update)(s.run.advance(s.sample)), nil
+	}
+	s.algorithm.setTD(&s.update, d, s.sample)
+	if decay := s.algorithm.decay(); decay > 0 {
 		s.trace.Extend(&s.update, decay*rho)
 	}
 	if sample.Terminal {
@@ -83,6 +102,12 @@ func (s *Stream) Update(sample Sample) (*lsa.Update, error) {
 	return (*lsa.Update)(&s.update), nil
 }
 
-// Break clears the trace. Call it where the next sample does not continue the last
+// Break clears the traces. Call it where the next sample does not continue the last
 // one although that was not terminal, as when an episode is cut short.
-func (s *Stream) Break() { s.trace.Clear() }
+func (s *Stream) Break() {
+	s.trace.Clear()
+	if s.run != nil {
+		s.run.finish()
+		clear(s.run.found)
+	}
+}

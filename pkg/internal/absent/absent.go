@@ -3,6 +3,7 @@
 package absent
 
 import (
+	"errors"
 	"fmt"
 	"math"
 )
@@ -12,6 +13,12 @@ type Absent string
 
 // Because returns a reason, formatted as by fmt.Sprintf.
 func Because(format string, args ...any) Absent { return Absent(fmt.Sprintf(format, args...)) }
+
+// Of returns the reason in err, or the empty one if err is nil or a real failure.
+func Of(err error) Absent {
+	reason, _ := errors.AsType[Absent](err)
+	return reason
+}
 
 // Error returns the reason.
 func (a Absent) Error() string { return string(a) }

@@ -2,6 +2,7 @@ package model
 
 import (
 	"context"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -27,10 +28,19 @@ type Mean struct {
 	B []float64
 	// Magnitude is the mean of |A(X)|, entry by entry: the scale of A's rounding errors.
 	Magnitude *mat.Dense
+
+	factors func() *linalg.LU // of A, computed once
 }
 
 // Mean returns Ā and b̄, or a reason if they do not exist.
 func (s *System) Mean(ctx context.Context) (Mean, error) {
+	if s.Rule != nil {
+		averaged, err := s.averaged(ctx)
+		if err != nil {
+			return Mean{}, err
+		}
+		return averaged.Mean(ctx)
+	}
 	return s.mean.Get(ctx, func(ctx context.Context) (Mean, error) {
 		nodes, err := s.Stationary(ctx)
 		if err != nil {
@@ -38,8 +48,12 @@ func (s *System) Mean(ctx context.Context) (Mean, error) {
 		}
 		d := s.Dim
 		m := Mean{A: mat.NewDense(d, d, nil), B: make([]float64, d), Magnitude: mat.NewDense(d, d, nil)}
+		m.factors = sync.OnceValue(func() *linalg.LU { return linalg.NewLU(m.A, m.Magnitude) })
 		var u Update
 		for x, p := range s.Outcomes(nodes) {
+			if err := ctx.Err(); err != nil {
+				return Mean{}, err
+			}
 			s.Update(x, &u)
 			m.add(&u, p)
 		}
@@ -101,19 +115,35 @@ func (s *System) addTraces(ctx context.Context, m Mean, nodes []float64) error {
 	return nil
 }
 
-// FixedPoint returns θ* = −Ā⁻¹b̄, or a reason. Callers must not change it.
+// FixedPoint returns θ* = −Ā⁻¹b̄, or a reason. With dependent features it is the solution that
+// the updates can reach from θ₀. For a rule without A and b it leaves out the auxiliary weights.
+// Callers must not change it.
 func (s *System) FixedPoint(ctx context.Context) ([]float64, error) {
 	return s.fixedPoint.Get(ctx, func(ctx context.Context) ([]float64, error) {
-		m, err := s.Mean(ctx)
+		switch {
+		case s.Rule != nil && s.Rule.Reference != nil:
+			return s.Rule.Reference.From(s.Theta0[:s.Rule.Features]).FixedPoint(ctx)
+		case s.Stepped():
+			return s.smallStepLimit(ctx)
+		}
+		span, err := s.Span(ctx)
 		if err != nil {
 			return nil, err
 		}
-		return m.solve()
+		m, err := span.Mean(ctx)
+		if err != nil {
+			return nil, err
+		}
+		xi, err := m.solve()
+		if err != nil {
+			return nil, err
+		}
+		return span.Lift(xi), nil
 	})
 }
 
 func (m Mean) solve() ([]float64, error) {
-	lu := linalg.NewLU(m.A, m.Magnitude)
+	lu := m.factors()
 	if lu.Singular() {
 		if lu.Amplification() < certainlySingular {
 			if proof, _, _ := linalg.Hurwitz(m.A, m.Magnitude); proof != nil {

@@ -8,16 +8,12 @@
 package model
 
 import (
-	"github.com/lsalab/lsalab/pkg/internal/absent"
 	"github.com/lsalab/lsalab/pkg/internal/chain"
 	"github.com/lsalab/lsalab/pkg/internal/lazy"
 )
 
 // MaxDim is the longest θ: Ā is held and factorised as a dense matrix.
 const MaxDim = 5000
-
-// ErrTraced is the reason why TD(λ) has no exact moments.
-const ErrTraced = absent.Absent("with λ > 0 the trace takes infinitely many values, so there are no exact moments")
 
 // Law is a distribution over outcomes. Its probabilities are positive and sum to 1.
 type Law struct {
@@ -36,11 +32,12 @@ func (l *Law) Add(outcome int, probability float64) {
 type System struct {
 	Dim    int
 	Theta0 []float64
+	States int     // as a user counts them; independent sampling has many, and one node
 	Laws   []Law   // the law of X_k, for each node that X_{k−1} can lead to
 	Next   []int32 // the node that each outcome leads to
 
 	// Update sets u to the update of an outcome, neither centred nor scaled, in
-	// time proportional to its size. With a trace it is that of λ = 0.
+	// time proportional to its size. For TD(λ) it is that of λ = 0.
 	Update func(outcome int, u *Update)
 
 	// Initial is the law of X_0, or empty for the stationary one. Engines call Start.
@@ -49,8 +46,12 @@ type System struct {
 	// Ends tells which outcomes end an episode. It is nil if none does.
 	Ends []bool
 
-	// TD is set for TD(0) and TD(λ), and nil for every other method.
-	TD *TD
+	// OnFeatures tells that the updates come from a table of features, which may be dependent.
+	OnFeatures bool
+
+	TD     *TD     // set if the method is TD(λ), as TD(0) is
+	Kernel *Kernel // set if another method has one
+	Rule   *Rule   // set if another method has no table of A and b
 
 	// Constants keeps what package lsa has measured for the bounds.
 	Constants lazy.Value[any]
@@ -58,6 +59,8 @@ type System struct {
 	parent     *System // shares its chain, so that the stationary law is computed once
 	chain      lazy.Value[*chain.Chain]
 	mean       lazy.Value[Mean]
+	average    lazy.Value[*System]
+	span       lazy.Value[Span]
 	fixedPoint lazy.Value[[]float64]
 	samplers   lazy.Value[*samplers]
 }
@@ -84,9 +87,19 @@ type Transition struct {
 	Reward, Weight float64
 }
 
+// Successor returns φ(To), which is 0 on a terminal transition.
+func (t Transition) Successor(features []Vector) Vector {
+	if t.To < 0 {
+		return Vector{}
+	}
+	return features[t.To]
+}
+
 // Traced tells whether updates carry an eligibility trace, so that the outcome
 // alone does not determine them.
-func (s *System) Traced() bool { return s.TD != nil && s.TD.Decay > 0 }
+func (s *System) Traced() bool {
+	return s.TD != nil && s.TD.Decay > 0 || s.Rule != nil && s.Rule.Traced
+}
 
 // Carry returns the factor by which an outcome hands the trace that it found on
 // to the next update: Decay × ρ, or 0 if it is terminal.
@@ -99,14 +112,15 @@ func (t *TD) Carry(outcome int) float64 {
 
 // With returns a system on the same chain, with other updates.
 func (s *System) With(theta0 []float64, update func(outcome int, u *Update)) *System {
-	return &System{Dim: len(theta0), Theta0: theta0, Laws: s.Laws, Next: s.Next, Update: update, Initial: s.Initial, Ends: s.Ends, parent: s}
+	return &System{
+		Dim: len(theta0), Theta0: theta0, Update: update, parent: s,
+		States: s.States, Laws: s.Laws, Next: s.Next, Initial: s.Initial, Ends: s.Ends, OnFeatures: s.OnFeatures,
+	}
 }
 
-// States returns the number of states as a user counts them, which under independent
-// sampling is not the number of nodes.
-func (s *System) States() int {
-	if s.TD != nil {
-		return len(s.TD.Features)
-	}
-	return len(s.Laws)
+// From returns the same recursion, started at theta0.
+func (s *System) From(theta0 []float64) *System {
+	moved := s.With(theta0, s.Update)
+	moved.TD, moved.Kernel, moved.Rule = s.TD, s.Kernel, s.Rule
+	return moved
 }

@@ -13,13 +13,17 @@ type Term struct {
 	C    float64
 }
 
-// Update is the map θ ↦ Aθ + b, held either as dense arrays or as a short sum of
-// rank-one terms. It owns its storage and reuses it when it is set again.
+// Update is the map θ ↦ Aθ + b, held as dense arrays or as a short sum of rank-one terms.
+// It owns its storage and reuses it when it is set again. The update of a [Rule] is a function
+// instead, which only Apply and Matrices can use.
 type Update struct {
-	dim     int
-	a, b    []float64 // empty unless the update is dense
-	terms   []Term
+	dim   int
+	a, b  []float64 // empty unless the update is dense
+	terms []Term
+	apply func(theta []float64, step float64) // nil unless the update is a function
+
 	scratch []float64
+	lane    [1]Lane
 }
 
 // Dim returns the length of θ.
@@ -34,7 +38,7 @@ func (u *Update) Dense() (a, b []float64, ok bool) { return u.a, u.b, len(u.b) >
 
 // SetDense makes u a copy of A, given row by row, and b.
 func (u *Update) SetDense(a, b []float64) {
-	u.dim, u.terms = len(b), u.terms[:0]
+	u.dim, u.terms, u.apply = len(b), u.terms[:0], nil
 	u.a, u.b = append(u.a[:0], a...), append(u.b[:0], b...)
 }
 
@@ -48,13 +52,42 @@ func (u *Update) SetRows(a [][]float64, b []float64) {
 
 // SetTerms makes u a sum of n terms, and returns them for the caller to fill.
 func (u *Update) SetTerms(dim, n int) []Term {
-	u.dim, u.a, u.b = dim, u.a[:0], u.b[:0]
+	u.dim, u.a, u.b, u.apply = dim, u.a[:0], u.b[:0], nil
 	u.terms = slices.Grow(u.terms[:0], n)[:n]
 	return u.terms
 }
 
+// AddTerm appends a term whose C is 0, and returns it for the caller to fill. It is valid until
+// the next one is added.
+func (u *Update) AddTerm() *Term {
+	n := len(u.terms)
+	u.terms = slices.Grow(u.terms, 1)[:n+1]
+	u.terms[n].C = 0
+	return &u.terms[n]
+}
+
+// AddTerms appends copies of some terms.
+func (u *Update) AddTerms(terms []Term) {
+	for _, t := range terms {
+		own := u.AddTerm()
+		own.U.Set(t.U)
+		own.V.Set(t.V)
+		own.C = t.C
+	}
+}
+
+// SetFunc makes u the update that a function makes.
+func (u *Update) SetFunc(dim int, apply func(theta []float64, step float64)) {
+	u.SetTerms(dim, 0)
+	u.apply = apply
+}
+
 // Apply replaces theta by θ + step (Aθ + b).
 func (u *Update) Apply(theta []float64, step float64) {
+	if u.apply != nil {
+		u.apply(theta, step)
+		return
+	}
 	moves := u.scratch[:0]
 	for _, t := range u.terms {
 		moves = append(moves, t.V.Dot(theta)+t.C)
@@ -102,9 +135,20 @@ func (u *Update) AddTo(a, b []float64, weight float64) {
 	Vector{Value: u.b}.AddTo(b, weight)
 }
 
-// Matrices returns new copies of A and b.
+// Matrices returns new copies of A and b. Those of a function are read off at step 1.
 func (u *Update) Matrices() (*mat.Dense, []float64) {
-	a, b := make([]float64, u.dim*u.dim), make([]float64, u.dim)
-	u.AddTo(a, b, 1)
-	return mat.NewDense(u.dim, u.dim, a), b
+	a, b := mat.NewDense(u.dim, u.dim, nil), make([]float64, u.dim)
+	if u.apply == nil {
+		u.AddTo(a.RawMatrix().Data, b, 1)
+		return a, b
+	}
+	u.apply(b, 1)
+	for j := range u.dim {
+		column := make([]float64, u.dim)
+		column[j] = 1
+		u.apply(column, 1)
+		column[j]--
+		a.SetCol(j, floats.SubTo(column, column, b))
+	}
+	return a, b
 }

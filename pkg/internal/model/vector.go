@@ -13,6 +13,18 @@ type Vector struct {
 	Value []float64
 }
 
+// Unit returns the i-th unit vector.
+func Unit(i int) Vector { return Vector{Index: []int32{int32(i)}, Value: []float64{1}} }
+
+// Set makes v a copy of x, in its own storage.
+func (v *Vector) Set(x Vector) {
+	v.clear()
+	v.Index, v.Value = append(v.Index, x.Index...), append(v.Value, x.Value...)
+	if x.Index == nil {
+		v.Index = nil
+	}
+}
+
 // Compress returns a copy of x, which is sparse if that saves work.
 func Compress(x []float64) (v Vector) {
 	v.SetCompressed(x)

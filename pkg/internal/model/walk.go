@@ -52,6 +52,9 @@ func (s *System) newSamplers(ctx context.Context) (*samplers, error) {
 // Updater returns a function that gives the updates of one run from its outcomes,
 // taken in order, with the trace if there is one. Each call reuses the same Update.
 func (s *System) Updater() func(outcome int) *Update {
+	if s.Rule != nil {
+		return s.Rule.NewRun()
+	}
 	var (
 		u     Update
 		trace Trace

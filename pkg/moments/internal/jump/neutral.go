@@ -28,7 +28,7 @@ const (
 )
 
 // Neutral tells whether on some closed class all updates leave one direction alone, as
-// dependent features do. Then no step is stable. The error is an [absent.Absent] if a direction
+// they do a transient state's value. Then no step is stable. The error is an [absent.Absent] if a direction
 // does move, but too slowly to tell which way.
 func (s *System) Neutral(ctx context.Context) (bool, error) {
 	long, err := s.LongRun(ctx)

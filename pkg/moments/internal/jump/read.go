@@ -68,7 +68,7 @@ func newReader(source *model.System, origin []float64) *reader {
 		nodeOf: slices.Repeat([]int32{-1}, len(source.Laws)), outcomeOf: slices.Repeat([]int32{-1}, len(source.Next)),
 	}
 	for a := range r.rows {
-		r.rows[a].U = model.Vector{Index: []int32{int32(a)}, Value: []float64{1}}
+		r.rows[a].U = model.Unit(a)
 	}
 	return r
 }

@@ -24,8 +24,8 @@ const (
 	clearlyNegative = 1e-6
 )
 
-// Steady returns the limit of E‖Θ‖^order, which must be finite, on a chain with one closed class.
-func (r *Recursion) Steady(ctx context.Context, step float64) (float64, error) {
+// Steady returns the limit of E(ΘᵀWΘ)^(order/2), which must be finite, on a chain with one closed class.
+func (r *Recursion) Steady(ctx context.Context, step float64, weight mat.Matrix) (float64, error) {
 	generator, err := r.generator(ctx, step)
 	if err != nil {
 		return 0, err
@@ -52,7 +52,7 @@ func (r *Recursion) Steady(ctx context.Context, step float64) (float64, error) {
 			x[places[i]] = v
 		}
 	}
-	return floats.Dot(r.change.power(linalg.Identity(r.sys.Dim), 0), x[:r.width]), ctx.Err()
+	return floats.Dot(r.change.power(weight, 0), x[:r.width]), ctx.Err()
 }
 
 // balance replaces input by the x with Ex + input = 0, or by NaN, and returns it.

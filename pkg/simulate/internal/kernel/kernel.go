@@ -12,7 +12,11 @@
 // `make kernels` after changing a type.
 package kernel
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/lsalab/lsalab/pkg/internal/model"
+)
 
 //go:generate go run -C gen .
 
@@ -44,6 +48,11 @@ type State struct {
 	lanes int
 	work  []float64         // laid out as Theta: TD's traces, or a dense update's Aθ + b
 	carry [MaxLanes]float64 // the factor on each trace at the next update
+
+	lane  [MaxLanes]model.Lane // of a Method
+	ended [MaxLanes]bool       // its last edge ended an episode
+
+	ball ball
 }
 
 func newState(lanes, stride int) *State {
@@ -55,6 +64,8 @@ func (s *State) Reset(theta []float64) {
 	clear(s.Theta)
 	clear(s.work)
 	clear(s.carry[:])
+	clear(s.lane[:])
+	clear(s.ended[:])
 	for lane := range s.lanes {
 		copy(s.Theta[lane*s.Stride:], theta)
 	}
@@ -70,6 +81,11 @@ type loops struct {
 	dense      apply[Dense]
 	small      []apply[Dense] // for a θ of 1, 2, … entries
 	td, traced []apply[TD]    // for any θ, and then for one of 1, 2, … vectors
+
+	method []passes // for any features, and then for those of one vector
+
+	accumulate func(sum, x []float64)  // the vector ones need whole pairs of vectors
+	project    func(s *State, b *ball) // and these, whole vectors
 }
 
 type apply[R any] func(rule *R, s *State, path []uint32, steps []float64)
@@ -77,6 +93,7 @@ type apply[R any] func(rule *R, s *State, path []uint32, steps []float64)
 var portable = loops{
 	name: "portable", random: random, walk: walk, tabular: tabular, dense: dense,
 	td: []apply[TD]{td}, traced: []apply[TD]{td},
+	method: []passes{{measure, advance, moveLanes}}, accumulate: accumulate, project: project,
 }
 
 // active is the fastest version that this processor runs.

@@ -46,11 +46,24 @@ func randomRules(rng *rand.Rand, d int, which []int32) map[string]Rule {
 	one := func() float64 { return 1 }
 	full := func() model.Vector { return model.Vector{Value: normal(rng, d)} }
 	unit := func() model.Vector { return model.Vector{Index: []int32{rng.Int32N(int32(d))}, Value: []float64{1}} }
+	td := system(0, rng.Float64, full).TD
+	method := &model.Kernel{Features: td.Features, Transitions: td.Transitions, Discount: 0.9, Dim: d, HasTrace: true, Move: everyCoefficient}
 	return map[string]Rule{
+		"method":  NewMethod(method, which),
 		"dense":   NewDense(d, len(which), which, func(int) (a, b []float64) { return normal(rng, d*d), normal(rng, d) }),
 		"td":      NewTD(system(0, one, full), which),
 		"tabular": NewTabular(system(0, one, unit), which),
 		"traced":  NewTD(system(0.7, rng.Float64, full), which),
+	}
+}
+
+// everyCoefficient is a method that reads and sets all that a lane has.
+func everyCoefficient(lanes []model.Lane, step float64) {
+	for i := range lanes {
+		l := &lanes[i]
+		l.Trace.Keep, l.Trace.Phi, l.Decay = 0.7, l.Rho, step
+		l.Theta = model.Along{Z: step * l.Delta(), Phi: step * l.PhiW, Next: step * l.TraceW}
+		l.W = model.Along{Z: step * l.Overlap, Phi: step * l.Delta(), Next: step * l.PhiW}
 	}
 }
 
@@ -60,7 +73,7 @@ func use(t *testing.T, l loops) {
 	active = l
 }
 
-// finalBits runs a rule through blocks of several lengths.
+// finalBits runs a rule through blocks of several lengths, projecting and summing after each.
 func finalBits(c *Chain, rule Rule, d, lanes int) (bits []uint64) {
 	rng := testproblem.Rand(d)
 	w, s := c.NewWalker(lanes), rule.NewState(lanes)
@@ -68,12 +81,15 @@ func finalBits(c *Chain, rule Rule, d, lanes int) (bits []uint64) {
 	for lane := range lanes {
 		w.Start(lane, rng)
 	}
+	sum := make([]float64, (lanes-1)*s.Stride)
 	for _, rows := range []int{1, 2, 1, 17, 40} {
 		path, steps := make([]uint32, rows*lanes), testproblem.Law(rng, rows+50)[:rows]
 		w.Walk(path)
 		rule.Apply(s, path, steps)
+		s.Project(math.Sqrt(float64(d)), nil)
+		s.AddTo(sum)
 	}
-	for _, x := range s.Theta {
+	for _, x := range slices.Concat(s.Theta, sum) {
 		bits = append(bits, math.Float64bits(x))
 	}
 	return bits
@@ -101,6 +117,19 @@ func TestEveryProcessorGivesTheSameBits(t *testing.T) {
 					}
 				}
 			}
+		}
+	}
+}
+
+func TestProjectionLeavesOverflowsToTheCaller(t *testing.T) {
+	for _, l := range supported() {
+		use(t, l)
+		s, handed := newState(MinLanes, group), 0
+		copy(s.Theta, []float64{3, 4})
+		s.Theta[group], s.Theta[2*group] = 1e200, 0.5
+		s.Project(2.5, func([]float64) { handed++ })
+		if got := []float64{s.Theta[0], s.Theta[1], s.Theta[group], s.Theta[2*group]}; handed != 1 || !slices.Equal(got, []float64{1.5, 2, 1e200, 0.5}) {
+			t.Errorf("%s gives %v, and hands on %d lanes", l.name, got, handed)
 		}
 	}
 }

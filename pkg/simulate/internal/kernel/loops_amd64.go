@@ -29,6 +29,30 @@ func randomAVX512(w *Walker, words []uint64)
 func denseAVX512(r *Dense, s *State, path []uint32, steps []float64)
 
 //go:noescape
+func measure0AVX512(r *Method, s *State, last []uint32, row []uint32)
+
+//go:noescape
+func measure1AVX512(r *Method, s *State, last []uint32, row []uint32)
+
+//go:noescape
+func advance0AVX512(r *Method, s *State, last []uint32, row []uint32)
+
+//go:noescape
+func advance1AVX512(r *Method, s *State, last []uint32, row []uint32)
+
+//go:noescape
+func move0AVX512(r *Method, s *State, last []uint32, row []uint32)
+
+//go:noescape
+func move1AVX512(r *Method, s *State, last []uint32, row []uint32)
+
+//go:noescape
+func accumulateAVX512(sum []float64, x []float64)
+
+//go:noescape
+func projectAVX512(s *State, b *ball)
+
+//go:noescape
 func td0AVX512(r *TD, s *State, path []uint32, steps []float64)
 
 //go:noescape
@@ -63,6 +87,30 @@ func randomAVX2(w *Walker, words []uint64)
 
 //go:noescape
 func denseAVX2(r *Dense, s *State, path []uint32, steps []float64)
+
+//go:noescape
+func measure0AVX2(r *Method, s *State, last []uint32, row []uint32)
+
+//go:noescape
+func measure1AVX2(r *Method, s *State, last []uint32, row []uint32)
+
+//go:noescape
+func advance0AVX2(r *Method, s *State, last []uint32, row []uint32)
+
+//go:noescape
+func advance1AVX2(r *Method, s *State, last []uint32, row []uint32)
+
+//go:noescape
+func move0AVX2(r *Method, s *State, last []uint32, row []uint32)
+
+//go:noescape
+func move1AVX2(r *Method, s *State, last []uint32, row []uint32)
+
+//go:noescape
+func accumulateAVX2(sum []float64, x []float64)
+
+//go:noescape
+func projectAVX2(s *State, b *ball)
 
 //go:noescape
 func td0AVX2(r *TD, s *State, path []uint32, steps []float64)

@@ -1120,6 +1120,640 @@ loop21:
 	VZEROUPPER
 	RET
 
+// func measure0AVX512(r *Method, s *State, last []uint32, row []uint32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·measure0AVX512(SB), NOSPLIT, $48-64
+	MOVQ   r+0(FP), AX
+	MOVQ   s+8(FP), CX
+	XORL   DX, DX
+	MOVQ   (CX), BX
+	LEAQ   320(CX), SI
+	MOVQ   8(AX), DI
+	IMUL3Q $0x00000008, DI, DI
+	MOVQ   40(CX), R8
+	SUBQ   (CX), R8
+	MOVQ   32(AX), R9
+	MOVQ   56(AX), R10
+	MOVQ   R10, (SP)
+	MOVQ   24(AX), R10
+	MOVQ   R10, 8(SP)
+	MOVQ   16(AX), AX
+	IMUL3Q $0x00000008, AX, AX
+	MOVQ   AX, 16(SP)
+	MOVQ   24(CX), AX
+	IMUL3Q $0x00000008, AX, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   32(CX), AX
+	MOVQ   AX, 32(SP)
+
+loop22:
+	MOVQ    row_base+40(FP), AX
+	MOVL    (AX)(DX*4), AX
+	IMUL3Q  $0x00000018, AX, AX
+	ADDQ    (SP), AX
+	MOVL    (AX), CX
+	MOVL    4(AX), R10
+	LEAQ    (R9)(CX*8), CX
+	LEAQ    (R9)(R10*8), R10
+	VMOVUPD 8(AX), X0
+	VMOVUPD X0, 32(SI)
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	LEAQ    (BX), AX
+	MOVQ    16(SP), R11
+	MOVQ    R11, 40(SP)
+
+loop23:
+	VMOVUPD     (AX), Z4
+	VMOVUPD     (AX)(DI*1), Z5
+	VMOVUPD     (AX)(R8*1), Z6
+	VMOVUPD     (CX), Z7
+	VMOVUPD     (R10), Z8
+	VMULPD.BCST 8(SP), Z8, Z8
+	VSUBPD      Z7, Z8, Z8
+	VMULPD      Z4, Z8, Z4
+	VADDPD      Z4, Z0, Z0
+	VMULPD      Z5, Z7, Z4
+	VADDPD      Z4, Z1, Z1
+	VMULPD      Z5, Z6, Z4
+	VADDPD      Z4, Z2, Z2
+	VMULPD      Z7, Z6, Z4
+	VADDPD      Z4, Z3, Z3
+	ADDQ        $0x40, CX
+	ADDQ        $0x40, R10
+	ADDQ        $0x40, AX
+	SUBQ        $0x40, 40(SP)
+	JA          loop23
+	VUNPCKLPD   Z1, Z0, Z4
+	VUNPCKHPD   Z1, Z0, Z0
+	VADDPD      Z0, Z4, Z0
+	VUNPCKLPD   Z3, Z2, Z1
+	VUNPCKHPD   Z3, Z2, Z2
+	VADDPD      Z2, Z1, Z1
+	VSHUFF64X2  $0x88, Z1, Z0, Z2
+	VSHUFF64X2  $0xdd, Z1, Z0, Z0
+	VADDPD      Z0, Z2, Z0
+	VSHUFF64X2  $0x88, Z0, Z0, Z1
+	VSHUFF64X2  $0xdd, Z0, Z0, Z0
+	VADDPD      Z0, Z1, Z0
+	VMOVUPD     Y0, (SI)
+	ADDQ        24(SP), BX
+	ADDQ        $0x00000088, SI
+	ADDQ        $0x01, DX
+	CMPQ        DX, 32(SP)
+	JB          loop22
+	VZEROUPPER
+	RET
+
+// func measure1AVX512(r *Method, s *State, last []uint32, row []uint32)
+// Requires: AVX, AVX512F
+TEXT ·measure1AVX512(SB), NOSPLIT, $40-64
+	MOVQ   r+0(FP), AX
+	MOVQ   s+8(FP), CX
+	XORL   DX, DX
+	MOVQ   (CX), BX
+	LEAQ   320(CX), SI
+	MOVQ   8(AX), DI
+	IMUL3Q $0x00000008, DI, DI
+	MOVQ   40(CX), R8
+	SUBQ   (CX), R8
+	MOVQ   32(AX), R9
+	MOVQ   56(AX), R10
+	MOVQ   R10, (SP)
+	MOVQ   24(AX), R10
+	MOVQ   R10, 8(SP)
+	MOVQ   16(AX), AX
+	IMUL3Q $0x00000008, AX, AX
+	MOVQ   AX, 16(SP)
+	MOVQ   24(CX), AX
+	IMUL3Q $0x00000008, AX, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   32(CX), AX
+	MOVQ   AX, 32(SP)
+
+loop24:
+	MOVQ        row_base+40(FP), AX
+	MOVL        (AX)(DX*4), AX
+	IMUL3Q      $0x00000018, AX, AX
+	ADDQ        (SP), AX
+	MOVL        (AX), CX
+	MOVL        4(AX), R10
+	LEAQ        (R9)(CX*8), CX
+	LEAQ        (R9)(R10*8), R10
+	VMOVUPD     8(AX), X0
+	VMOVUPD     X0, 32(SI)
+	VMOVUPD     (BX), Z0
+	VMOVUPD     (BX)(DI*1), Z1
+	VMOVUPD     (BX)(R8*1), Z2
+	VMOVUPD     (CX), Z3
+	VMOVUPD     (R10), Z4
+	VMULPD.BCST 8(SP), Z4, Z4
+	VSUBPD      Z3, Z4, Z4
+	VMULPD      Z0, Z4, Z0
+	VMULPD      Z1, Z3, Z4
+	VMULPD      Z1, Z2, Z1
+	VMULPD      Z3, Z2, Z2
+	VUNPCKLPD   Z4, Z0, Z3
+	VUNPCKHPD   Z4, Z0, Z0
+	VADDPD      Z0, Z3, Z0
+	VUNPCKLPD   Z2, Z1, Z3
+	VUNPCKHPD   Z2, Z1, Z1
+	VADDPD      Z1, Z3, Z1
+	VSHUFF64X2  $0x88, Z1, Z0, Z2
+	VSHUFF64X2  $0xdd, Z1, Z0, Z0
+	VADDPD      Z0, Z2, Z0
+	VSHUFF64X2  $0x88, Z0, Z0, Z1
+	VSHUFF64X2  $0xdd, Z0, Z0, Z0
+	VADDPD      Z0, Z1, Z0
+	VMOVUPD     Y0, (SI)
+	ADDQ        24(SP), BX
+	ADDQ        $0x00000088, SI
+	ADDQ        $0x01, DX
+	CMPQ        DX, 32(SP)
+	JB          loop24
+	VZEROUPPER
+	RET
+
+// func advance0AVX512(r *Method, s *State, last []uint32, row []uint32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·advance0AVX512(SB), NOSPLIT, $48-64
+	MOVQ   r+0(FP), AX
+	MOVQ   s+8(FP), CX
+	XORL   DX, DX
+	MOVQ   (CX), BX
+	LEAQ   320(CX), SI
+	MOVQ   8(AX), DI
+	IMUL3Q $0x00000008, DI, DI
+	MOVQ   40(CX), R8
+	SUBQ   (CX), R8
+	MOVQ   32(AX), R9
+	MOVQ   56(AX), R10
+	MOVQ   R10, (SP)
+	MOVQ   24(AX), R10
+	MOVQ   R10, 8(SP)
+	MOVQ   16(AX), AX
+	IMUL3Q $0x00000008, AX, AX
+	MOVQ   AX, 16(SP)
+	MOVQ   24(CX), AX
+	IMUL3Q $0x00000008, AX, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   32(CX), AX
+	MOVQ   AX, 32(SP)
+
+loop25:
+	MOVQ    last_base+16(FP), AX
+	MOVL    (AX)(DX*4), AX
+	IMUL3Q  $0x00000018, AX, AX
+	ADDQ    (SP), AX
+	MOVL    (AX), CX
+	MOVL    4(AX), AX
+	LEAQ    (R9)(CX*8), CX
+	LEAQ    (R9)(AX*8), AX
+	MOVQ    row_base+40(FP), R10
+	MOVL    (R10)(DX*4), R10
+	IMUL3Q  $0x00000018, R10, R10
+	ADDQ    (SP), R10
+	MOVL    (R10), R11
+	MOVL    4(R10), R12
+	LEAQ    (R9)(R11*8), R11
+	LEAQ    (R9)(R12*8), R12
+	VMOVUPD 8(R10), X0
+	VMOVUPD X0, 32(SI)
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	LEAQ    (BX), R10
+	MOVQ    16(SP), R13
+	MOVQ    R13, 40(SP)
+
+loop26:
+	VMOVUPD     (R10), Z4
+	VMOVUPD     (R10)(DI*1), Z5
+	VMOVUPD     (R10)(R8*1), Z6
+	VMOVUPD     (CX), Z7
+	VMOVUPD     (AX), Z8
+	VMULPD.BCST 64(SI), Z6, Z6
+	VMULPD.BCST 72(SI), Z7, Z9
+	VADDPD      Z9, Z6, Z6
+	VMULPD.BCST 80(SI), Z6, Z9
+	VMULPD.BCST 88(SI), Z7, Z10
+	VADDPD      Z10, Z9, Z9
+	VMULPD.BCST 96(SI), Z8, Z10
+	VADDPD      Z10, Z9, Z9
+	VADDPD      Z9, Z4, Z4
+	VMULPD.BCST 128(SI), Z5, Z9
+	VSUBPD      Z9, Z5, Z5
+	VMULPD.BCST 104(SI), Z6, Z9
+	VMULPD.BCST 112(SI), Z7, Z7
+	VADDPD      Z7, Z9, Z7
+	VMULPD.BCST 120(SI), Z8, Z8
+	VADDPD      Z8, Z7, Z7
+	VADDPD      Z7, Z5, Z5
+	VMOVUPD     Z6, (R10)(R8*1)
+	VMOVUPD     Z4, (R10)
+	VMOVUPD     Z5, (R10)(DI*1)
+	VMOVUPD     (R11), Z7
+	VMOVUPD     (R12), Z8
+	VMULPD.BCST 8(SP), Z8, Z8
+	VSUBPD      Z7, Z8, Z8
+	VMULPD      Z4, Z8, Z4
+	VADDPD      Z4, Z0, Z0
+	VMULPD      Z5, Z7, Z4
+	VADDPD      Z4, Z1, Z1
+	VMULPD      Z5, Z6, Z4
+	VADDPD      Z4, Z2, Z2
+	VMULPD      Z7, Z6, Z4
+	VADDPD      Z4, Z3, Z3
+	ADDQ        $0x40, CX
+	ADDQ        $0x40, AX
+	ADDQ        $0x40, R11
+	ADDQ        $0x40, R12
+	ADDQ        $0x40, R10
+	SUBQ        $0x40, 40(SP)
+	JA          loop26
+	VUNPCKLPD   Z1, Z0, Z4
+	VUNPCKHPD   Z1, Z0, Z0
+	VADDPD      Z0, Z4, Z0
+	VUNPCKLPD   Z3, Z2, Z1
+	VUNPCKHPD   Z3, Z2, Z2
+	VADDPD      Z2, Z1, Z1
+	VSHUFF64X2  $0x88, Z1, Z0, Z2
+	VSHUFF64X2  $0xdd, Z1, Z0, Z0
+	VADDPD      Z0, Z2, Z0
+	VSHUFF64X2  $0x88, Z0, Z0, Z1
+	VSHUFF64X2  $0xdd, Z0, Z0, Z0
+	VADDPD      Z0, Z1, Z0
+	VMOVUPD     Y0, (SI)
+	ADDQ        24(SP), BX
+	ADDQ        $0x00000088, SI
+	ADDQ        $0x01, DX
+	CMPQ        DX, 32(SP)
+	JB          loop25
+	VZEROUPPER
+	RET
+
+// func advance1AVX512(r *Method, s *State, last []uint32, row []uint32)
+// Requires: AVX, AVX512F
+TEXT ·advance1AVX512(SB), NOSPLIT, $40-64
+	MOVQ   r+0(FP), AX
+	MOVQ   s+8(FP), CX
+	XORL   DX, DX
+	MOVQ   (CX), BX
+	LEAQ   320(CX), SI
+	MOVQ   8(AX), DI
+	IMUL3Q $0x00000008, DI, DI
+	MOVQ   40(CX), R8
+	SUBQ   (CX), R8
+	MOVQ   32(AX), R9
+	MOVQ   56(AX), R10
+	MOVQ   R10, (SP)
+	MOVQ   24(AX), R10
+	MOVQ   R10, 8(SP)
+	MOVQ   16(AX), AX
+	IMUL3Q $0x00000008, AX, AX
+	MOVQ   AX, 16(SP)
+	MOVQ   24(CX), AX
+	IMUL3Q $0x00000008, AX, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   32(CX), AX
+	MOVQ   AX, 32(SP)
+
+loop27:
+	MOVQ        last_base+16(FP), AX
+	MOVL        (AX)(DX*4), AX
+	IMUL3Q      $0x00000018, AX, AX
+	ADDQ        (SP), AX
+	MOVL        (AX), CX
+	MOVL        4(AX), AX
+	LEAQ        (R9)(CX*8), CX
+	LEAQ        (R9)(AX*8), AX
+	MOVQ        row_base+40(FP), R10
+	MOVL        (R10)(DX*4), R10
+	IMUL3Q      $0x00000018, R10, R10
+	ADDQ        (SP), R10
+	MOVL        (R10), R11
+	MOVL        4(R10), R12
+	LEAQ        (R9)(R11*8), R11
+	LEAQ        (R9)(R12*8), R12
+	VMOVUPD     8(R10), X0
+	VMOVUPD     X0, 32(SI)
+	VMOVUPD     (BX), Z0
+	VMOVUPD     (BX)(DI*1), Z1
+	VMOVUPD     (BX)(R8*1), Z2
+	VMOVUPD     (CX), Z3
+	VMOVUPD     (AX), Z4
+	VMULPD.BCST 64(SI), Z2, Z2
+	VMULPD.BCST 72(SI), Z3, Z5
+	VADDPD      Z5, Z2, Z2
+	VMULPD.BCST 80(SI), Z2, Z5
+	VMULPD.BCST 88(SI), Z3, Z6
+	VADDPD      Z6, Z5, Z5
+	VMULPD.BCST 96(SI), Z4, Z6
+	VADDPD      Z6, Z5, Z5
+	VADDPD      Z5, Z0, Z0
+	VMULPD.BCST 128(SI), Z1, Z5
+	VSUBPD      Z5, Z1, Z1
+	VMULPD.BCST 104(SI), Z2, Z5
+	VMULPD.BCST 112(SI), Z3, Z3
+	VADDPD      Z3, Z5, Z3
+	VMULPD.BCST 120(SI), Z4, Z4
+	VADDPD      Z4, Z3, Z3
+	VADDPD      Z3, Z1, Z1
+	VMOVUPD     Z2, (BX)(R8*1)
+	VMOVUPD     Z0, (BX)
+	VMOVUPD     Z1, (BX)(DI*1)
+	VMOVUPD     (R11), Z3
+	VMOVUPD     (R12), Z4
+	VMULPD.BCST 8(SP), Z4, Z4
+	VSUBPD      Z3, Z4, Z4
+	VMULPD      Z0, Z4, Z0
+	VMULPD      Z1, Z3, Z4
+	VMULPD      Z1, Z2, Z1
+	VMULPD      Z3, Z2, Z2
+	VUNPCKLPD   Z4, Z0, Z3
+	VUNPCKHPD   Z4, Z0, Z0
+	VADDPD      Z0, Z3, Z0
+	VUNPCKLPD   Z2, Z1, Z3
+	VUNPCKHPD   Z2, Z1, Z1
+	VADDPD      Z1, Z3, Z1
+	VSHUFF64X2  $0x88, Z1, Z0, Z2
+	VSHUFF64X2  $0xdd, Z1, Z0, Z0
+	VADDPD      Z0, Z2, Z0
+	VSHUFF64X2  $0x88, Z0, Z0, Z1
+	VSHUFF64X2  $0xdd, Z0, Z0, Z0
+	VADDPD      Z0, Z1, Z0
+	VMOVUPD     Y0, (SI)
+	ADDQ        24(SP), BX
+	ADDQ        $0x00000088, SI
+	ADDQ        $0x01, DX
+	CMPQ        DX, 32(SP)
+	JB          loop27
+	VZEROUPPER
+	RET
+
+// func move0AVX512(r *Method, s *State, last []uint32, row []uint32)
+// Requires: AVX, AVX512F
+TEXT ·move0AVX512(SB), NOSPLIT, $48-64
+	MOVQ   r+0(FP), AX
+	MOVQ   s+8(FP), CX
+	XORL   DX, DX
+	MOVQ   (CX), BX
+	LEAQ   320(CX), SI
+	MOVQ   8(AX), DI
+	IMUL3Q $0x00000008, DI, DI
+	MOVQ   40(CX), R8
+	SUBQ   (CX), R8
+	MOVQ   32(AX), R9
+	MOVQ   56(AX), R10
+	MOVQ   R10, (SP)
+	MOVQ   24(AX), R10
+	MOVQ   R10, 8(SP)
+	MOVQ   16(AX), AX
+	IMUL3Q $0x00000008, AX, AX
+	MOVQ   AX, 16(SP)
+	MOVQ   24(CX), AX
+	IMUL3Q $0x00000008, AX, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   32(CX), AX
+	MOVQ   AX, 32(SP)
+
+loop28:
+	MOVQ   last_base+16(FP), AX
+	MOVL   (AX)(DX*4), AX
+	IMUL3Q $0x00000018, AX, AX
+	ADDQ   (SP), AX
+	MOVL   (AX), CX
+	MOVL   4(AX), AX
+	LEAQ   (R9)(CX*8), CX
+	LEAQ   (R9)(AX*8), AX
+	LEAQ   (BX), R10
+	MOVQ   16(SP), R11
+	MOVQ   R11, 40(SP)
+
+loop29:
+	VMOVUPD     (R10), Z0
+	VMOVUPD     (R10)(DI*1), Z1
+	VMOVUPD     (R10)(R8*1), Z2
+	VMOVUPD     (CX), Z3
+	VMOVUPD     (AX), Z4
+	VMULPD.BCST 64(SI), Z2, Z2
+	VMULPD.BCST 72(SI), Z3, Z5
+	VADDPD      Z5, Z2, Z2
+	VMULPD.BCST 80(SI), Z2, Z5
+	VMULPD.BCST 88(SI), Z3, Z6
+	VADDPD      Z6, Z5, Z5
+	VMULPD.BCST 96(SI), Z4, Z6
+	VADDPD      Z6, Z5, Z5
+	VADDPD      Z5, Z0, Z0
+	VMULPD.BCST 128(SI), Z1, Z5
+	VSUBPD      Z5, Z1, Z1
+	VMULPD.BCST 104(SI), Z2, Z5
+	VMULPD.BCST 112(SI), Z3, Z3
+	VADDPD      Z3, Z5, Z3
+	VMULPD.BCST 120(SI), Z4, Z4
+	VADDPD      Z4, Z3, Z3
+	VADDPD      Z3, Z1, Z1
+	VMOVUPD     Z2, (R10)(R8*1)
+	VMOVUPD     Z0, (R10)
+	VMOVUPD     Z1, (R10)(DI*1)
+	ADDQ        $0x40, CX
+	ADDQ        $0x40, AX
+	ADDQ        $0x40, R10
+	SUBQ        $0x40, 40(SP)
+	JA          loop29
+	ADDQ        24(SP), BX
+	ADDQ        $0x00000088, SI
+	ADDQ        $0x01, DX
+	CMPQ        DX, 32(SP)
+	JB          loop28
+	VZEROUPPER
+	RET
+
+// func move1AVX512(r *Method, s *State, last []uint32, row []uint32)
+// Requires: AVX, AVX512F
+TEXT ·move1AVX512(SB), NOSPLIT, $40-64
+	MOVQ   r+0(FP), AX
+	MOVQ   s+8(FP), CX
+	XORL   DX, DX
+	MOVQ   (CX), BX
+	LEAQ   320(CX), SI
+	MOVQ   8(AX), DI
+	IMUL3Q $0x00000008, DI, DI
+	MOVQ   40(CX), R8
+	SUBQ   (CX), R8
+	MOVQ   32(AX), R9
+	MOVQ   56(AX), R10
+	MOVQ   R10, (SP)
+	MOVQ   24(AX), R10
+	MOVQ   R10, 8(SP)
+	MOVQ   16(AX), AX
+	IMUL3Q $0x00000008, AX, AX
+	MOVQ   AX, 16(SP)
+	MOVQ   24(CX), AX
+	IMUL3Q $0x00000008, AX, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   32(CX), AX
+	MOVQ   AX, 32(SP)
+
+loop30:
+	MOVQ        last_base+16(FP), AX
+	MOVL        (AX)(DX*4), AX
+	IMUL3Q      $0x00000018, AX, AX
+	ADDQ        (SP), AX
+	MOVL        (AX), CX
+	MOVL        4(AX), AX
+	LEAQ        (R9)(CX*8), CX
+	LEAQ        (R9)(AX*8), AX
+	VMOVUPD     (BX), Z0
+	VMOVUPD     (BX)(DI*1), Z1
+	VMOVUPD     (BX)(R8*1), Z2
+	VMOVUPD     (CX), Z3
+	VMOVUPD     (AX), Z4
+	VMULPD.BCST 64(SI), Z2, Z2
+	VMULPD.BCST 72(SI), Z3, Z5
+	VADDPD      Z5, Z2, Z2
+	VMULPD.BCST 80(SI), Z2, Z5
+	VMULPD.BCST 88(SI), Z3, Z6
+	VADDPD      Z6, Z5, Z5
+	VMULPD.BCST 96(SI), Z4, Z6
+	VADDPD      Z6, Z5, Z5
+	VADDPD      Z5, Z0, Z0
+	VMULPD.BCST 128(SI), Z1, Z5
+	VSUBPD      Z5, Z1, Z1
+	VMULPD.BCST 104(SI), Z2, Z5
+	VMULPD.BCST 112(SI), Z3, Z3
+	VADDPD      Z3, Z5, Z3
+	VMULPD.BCST 120(SI), Z4, Z4
+	VADDPD      Z4, Z3, Z3
+	VADDPD      Z3, Z1, Z1
+	VMOVUPD     Z2, (BX)(R8*1)
+	VMOVUPD     Z0, (BX)
+	VMOVUPD     Z1, (BX)(DI*1)
+	ADDQ        24(SP), BX
+	ADDQ        $0x00000088, SI
+	ADDQ        $0x01, DX
+	CMPQ        DX, 32(SP)
+	JB          loop30
+	VZEROUPPER
+	RET
+
+// func accumulateAVX512(sum []float64, x []float64)
+// Requires: AVX, AVX512F
+TEXT ·accumulateAVX512(SB), NOSPLIT, $0-48
+	MOVQ sum_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	XORL DX, DX
+	MOVQ sum_len+8(FP), BX
+
+loop31:
+	VMOVUPD (CX)(DX*8), Z0
+	VADDPD  (AX)(DX*8), Z0, Z0
+	VMOVUPD Z0, (AX)(DX*8)
+	VMOVUPD 64(CX)(DX*8), Z0
+	VADDPD  64(AX)(DX*8), Z0, Z0
+	VMOVUPD Z0, 64(AX)(DX*8)
+	ADDQ    $0x10, DX
+	CMPQ    DX, BX
+	JB      loop31
+	VZEROUPPER
+	RET
+
+// func projectAVX512(s *State, b *ball)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·projectAVX512(SB), NOSPLIT, $40-16
+	MOVQ         s+0(FP), AX
+	MOVQ         b+8(FP), CX
+	XORL         DX, DX
+	MOVQ         (AX), BX
+	MOVQ         24(AX), SI
+	VBROADCASTSD 8(CX), Y0
+	MOVQ         32(AX), AX
+	MOVQ         AX, 32(SP)
+
+loop32:
+	LEAQ   (BX)(SI*8), AX
+	LEAQ   (AX)(SI*8), DI
+	LEAQ   (DI)(SI*8), R8
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	XORL   R9, R9
+
+loop33:
+	VMOVUPD      (BX)(R9*8), Z5
+	VMULPD       Z5, Z5, Z5
+	VADDPD       Z5, Z1, Z1
+	VMOVUPD      (AX)(R9*8), Z5
+	VMULPD       Z5, Z5, Z5
+	VADDPD       Z5, Z2, Z2
+	VMOVUPD      (DI)(R9*8), Z5
+	VMULPD       Z5, Z5, Z5
+	VADDPD       Z5, Z3, Z3
+	VMOVUPD      (R8)(R9*8), Z5
+	VMULPD       Z5, Z5, Z5
+	VADDPD       Z5, Z4, Z4
+	ADDQ         $0x08, R9
+	CMPQ         R9, SI
+	JB           loop33
+	VUNPCKLPD    Z2, Z1, Z5
+	VUNPCKHPD    Z2, Z1, Z1
+	VADDPD       Z1, Z5, Z1
+	VUNPCKLPD    Z4, Z3, Z2
+	VUNPCKHPD    Z4, Z3, Z3
+	VADDPD       Z3, Z2, Z2
+	VSHUFF64X2   $0x88, Z2, Z1, Z3
+	VSHUFF64X2   $0xdd, Z2, Z1, Z1
+	VADDPD       Z1, Z3, Z1
+	VSHUFF64X2   $0x88, Z1, Z1, Z2
+	VSHUFF64X2   $0xdd, Z1, Z1, Z1
+	VADDPD       Z1, Z2, Z1
+	VCMPPD       $0x1e, Y0, Y1, Y2
+	VMOVMSKPD    Y2, R9
+	TESTL        R9, R9
+	JZ           inside
+	VBROADCASTSD 24(CX), Y3
+	VCMPPD       $0x11, Y3, Y1, Y3
+	VANDNPD      Y2, Y3, Y4
+	VMOVMSKPD    Y4, R9
+	ORL          R9, 32(CX)
+	VSQRTPD      Y1, Y1
+	VANDPD       Y3, Y2, Y2
+	VBROADCASTSD (CX), Y3
+	VDIVPD       Y1, Y3, Y1
+	VBROADCASTSD 16(CX), Y3
+	VBLENDVPD    Y2, Y1, Y3, Y1
+	VMOVUPD      Y1, (SP)
+	XORL         R9, R9
+
+loop34:
+	VMOVUPD     (BX)(R9*8), Z1
+	VMULPD.BCST (SP), Z1, Z1
+	VMOVUPD     Z1, (BX)(R9*8)
+	VMOVUPD     (AX)(R9*8), Z1
+	VMULPD.BCST 8(SP), Z1, Z1
+	VMOVUPD     Z1, (AX)(R9*8)
+	VMOVUPD     (DI)(R9*8), Z1
+	VMULPD.BCST 16(SP), Z1, Z1
+	VMOVUPD     Z1, (DI)(R9*8)
+	VMOVUPD     (R8)(R9*8), Z1
+	VMULPD.BCST 24(SP), Z1, Z1
+	VMOVUPD     Z1, (R8)(R9*8)
+	ADDQ        $0x08, R9
+	CMPQ        R9, SI
+	JB          loop34
+
+inside:
+	LEAQ (R8)(SI*8), BX
+	ADDQ $0x04, DX
+	CMPQ DX, 32(SP)
+	JB   loop32
+	VZEROUPPER
+	RET
+
 // func td0AVX512(r *TD, s *State, path []uint32, steps []float64)
 // Requires: AVX, AVX512F
 TEXT ·td0AVX512(SB), NOSPLIT, $112-64
@@ -1149,7 +1783,7 @@ TEXT ·td0AVX512(SB), NOSPLIT, $112-64
 	MOVQ         32(CX), CX
 	MOVQ         CX, 104(SP)
 
-loop22:
+loop35:
 	VXORPD  Y1, Y1, Y1
 	VMOVUPD Y1, 16(SP)
 	VXORPD  Y1, Y1, Y1
@@ -1158,7 +1792,7 @@ loop22:
 	LEAQ    (CX)(SI*4), CX
 	MOVQ    steps_base+40(FP), R8
 
-loop23:
+loop36:
 	VBROADCASTSD (R8), Y1
 	MOVQ         (CX), R10
 	MOVL         R10, R9
@@ -1174,7 +1808,7 @@ loop23:
 	ADDQ         DI, R9
 	XORL         R13, R13
 
-loop24:
+loop37:
 	VMOVUPD       (R9)(AX*1), Z3
 	VMOVUPD       (DX)(R11*8), Z4
 	VMULPD        Z3, Z2, Z3
@@ -1190,7 +1824,7 @@ loop24:
 	ADDQ          $0x08, R12
 	ADDQ          $0x08, R13
 	CMPQ          R13, 8(SP)
-	JB            loop24
+	JB            loop37
 	VEXTRACTF64X4 $0x01, Z15, Y2
 	VADDPD        Y2, Y15, Y2
 	ADDQ          R10, R10
@@ -1204,7 +1838,7 @@ loop24:
 	ADDQ          DI, R10
 	XORL          R12, R12
 
-loop25:
+loop38:
 	VMOVUPD       (R10)(AX*1), Z4
 	VMOVUPD       (DX)(R9*8), Z5
 	VMULPD        Z4, Z3, Z4
@@ -1220,7 +1854,7 @@ loop25:
 	ADDQ          $0x08, R11
 	ADDQ          $0x08, R12
 	CMPQ          R12, 8(SP)
-	JB            loop25
+	JB            loop38
 	VEXTRACTF64X4 $0x01, Z15, Y3
 	VADDPD        Y3, Y15, Y3
 	MOVQ          8(CX), R10
@@ -1237,7 +1871,7 @@ loop25:
 	ADDQ          DI, R9
 	XORL          R13, R13
 
-loop26:
+loop39:
 	VMOVUPD       (R9)(AX*1), Z5
 	VMOVUPD       (DX)(R11*8), Z6
 	VMULPD        Z5, Z4, Z5
@@ -1253,7 +1887,7 @@ loop26:
 	ADDQ          $0x08, R12
 	ADDQ          $0x08, R13
 	CMPQ          R13, 8(SP)
-	JB            loop26
+	JB            loop39
 	VEXTRACTF64X4 $0x01, Z15, Y4
 	VADDPD        Y4, Y15, Y4
 	ADDQ          R10, R10
@@ -1267,7 +1901,7 @@ loop26:
 	ADDQ          DI, R10
 	XORL          R12, R12
 
-loop27:
+loop40:
 	VMOVUPD       (R10)(AX*1), Z6
 	VMOVUPD       (DX)(R9*8), Z7
 	VMULPD        Z6, Z5, Z6
@@ -1283,7 +1917,7 @@ loop27:
 	ADDQ          $0x08, R11
 	ADDQ          $0x08, R12
 	CMPQ          R12, 8(SP)
-	JB            loop27
+	JB            loop40
 	VEXTRACTF64X4 $0x01, Z15, Y5
 	VADDPD        Y5, Y15, Y5
 	VPERM2F128    $0x21, Y4, Y2, Y6
@@ -1311,7 +1945,7 @@ loop27:
 	ADDQ          DI, R9
 	XORL          R13, R13
 
-loop28:
+loop41:
 	VMOVUPD       (R9)(AX*1), Z3
 	VMOVUPD       (DX)(R11*8), Z4
 	VMULPD        Z3, Z2, Z3
@@ -1327,7 +1961,7 @@ loop28:
 	ADDQ          $0x08, R12
 	ADDQ          $0x08, R13
 	CMPQ          R13, 8(SP)
-	JB            loop28
+	JB            loop41
 	VEXTRACTF64X4 $0x01, Z15, Y2
 	VADDPD        Y2, Y15, Y2
 	ADDQ          R10, R10
@@ -1341,7 +1975,7 @@ loop28:
 	ADDQ          DI, R10
 	XORL          R12, R12
 
-loop29:
+loop42:
 	VMOVUPD       (R10)(AX*1), Z4
 	VMOVUPD       (DX)(R9*8), Z5
 	VMULPD        Z4, Z3, Z4
@@ -1357,7 +1991,7 @@ loop29:
 	ADDQ          $0x08, R11
 	ADDQ          $0x08, R12
 	CMPQ          R12, 8(SP)
-	JB            loop29
+	JB            loop42
 	VEXTRACTF64X4 $0x01, Z15, Y3
 	VADDPD        Y3, Y15, Y3
 	MOVQ          24(CX), R10
@@ -1374,7 +2008,7 @@ loop29:
 	ADDQ          DI, R9
 	XORL          R13, R13
 
-loop30:
+loop43:
 	VMOVUPD       (R9)(AX*1), Z5
 	VMOVUPD       (DX)(R11*8), Z6
 	VMULPD        Z5, Z4, Z5
@@ -1390,7 +2024,7 @@ loop30:
 	ADDQ          $0x08, R12
 	ADDQ          $0x08, R13
 	CMPQ          R13, 8(SP)
-	JB            loop30
+	JB            loop43
 	VEXTRACTF64X4 $0x01, Z15, Y4
 	VADDPD        Y4, Y15, Y4
 	ADDQ          R10, R10
@@ -1404,7 +2038,7 @@ loop30:
 	ADDQ          DI, R10
 	XORL          R12, R12
 
-loop31:
+loop44:
 	VMOVUPD       (R10)(AX*1), Z6
 	VMOVUPD       (DX)(R9*8), Z7
 	VMULPD        Z6, Z5, Z6
@@ -1420,7 +2054,7 @@ loop31:
 	ADDQ          $0x08, R11
 	ADDQ          $0x08, R12
 	CMPQ          R12, 8(SP)
-	JB            loop31
+	JB            loop44
 	VEXTRACTF64X4 $0x01, Z15, Y5
 	VADDPD        Y5, Y15, Y5
 	VPERM2F128    $0x21, Y4, Y2, Y6
@@ -1437,123 +2071,123 @@ loop31:
 	ADDQ          88(SP), CX
 	ADDQ          $0x08, R8
 	CMPQ          R8, 96(SP)
-	JB            loop23
+	JB            loop36
 	VBROADCASTSD  16(SP), Z1
 	MOVQ          8(SP), CX
 	IMUL3Q        $0x00000000, CX, CX
 	ADDQ          DI, CX
 	XORL          R8, R8
 
-loop32:
+loop45:
 	VMULPD       (CX)(AX*1), Z1, Z2
 	VADDPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (CX)
 	ADDQ         $0x40, CX
 	ADDQ         $0x08, R8
 	CMPQ         R8, 8(SP)
-	JB           loop32
+	JB           loop45
 	VBROADCASTSD 24(SP), Z1
 	MOVQ         8(SP), CX
 	IMUL3Q       $0x00000008, CX, CX
 	ADDQ         DI, CX
 	XORL         R8, R8
 
-loop33:
+loop46:
 	VMULPD       (CX)(AX*1), Z1, Z2
 	VADDPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (CX)
 	ADDQ         $0x40, CX
 	ADDQ         $0x08, R8
 	CMPQ         R8, 8(SP)
-	JB           loop33
+	JB           loop46
 	VBROADCASTSD 32(SP), Z1
 	MOVQ         8(SP), CX
 	IMUL3Q       $0x00000010, CX, CX
 	ADDQ         DI, CX
 	XORL         R8, R8
 
-loop34:
+loop47:
 	VMULPD       (CX)(AX*1), Z1, Z2
 	VADDPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (CX)
 	ADDQ         $0x40, CX
 	ADDQ         $0x08, R8
 	CMPQ         R8, 8(SP)
-	JB           loop34
+	JB           loop47
 	VBROADCASTSD 40(SP), Z1
 	MOVQ         8(SP), CX
 	IMUL3Q       $0x00000018, CX, CX
 	ADDQ         DI, CX
 	XORL         R8, R8
 
-loop35:
+loop48:
 	VMULPD       (CX)(AX*1), Z1, Z2
 	VADDPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (CX)
 	ADDQ         $0x40, CX
 	ADDQ         $0x08, R8
 	CMPQ         R8, 8(SP)
-	JB           loop35
+	JB           loop48
 	VBROADCASTSD 48(SP), Z1
 	MOVQ         8(SP), CX
 	IMUL3Q       $0x00000020, CX, CX
 	ADDQ         DI, CX
 	XORL         R8, R8
 
-loop36:
+loop49:
 	VMULPD       (CX)(AX*1), Z1, Z2
 	VADDPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (CX)
 	ADDQ         $0x40, CX
 	ADDQ         $0x08, R8
 	CMPQ         R8, 8(SP)
-	JB           loop36
+	JB           loop49
 	VBROADCASTSD 56(SP), Z1
 	MOVQ         8(SP), CX
 	IMUL3Q       $0x00000028, CX, CX
 	ADDQ         DI, CX
 	XORL         R8, R8
 
-loop37:
+loop50:
 	VMULPD       (CX)(AX*1), Z1, Z2
 	VADDPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (CX)
 	ADDQ         $0x40, CX
 	ADDQ         $0x08, R8
 	CMPQ         R8, 8(SP)
-	JB           loop37
+	JB           loop50
 	VBROADCASTSD 64(SP), Z1
 	MOVQ         8(SP), CX
 	IMUL3Q       $0x00000030, CX, CX
 	ADDQ         DI, CX
 	XORL         R8, R8
 
-loop38:
+loop51:
 	VMULPD       (CX)(AX*1), Z1, Z2
 	VADDPD       (CX), Z2, Z2
 	VMOVUPD      Z2, (CX)
 	ADDQ         $0x40, CX
 	ADDQ         $0x08, R8
 	CMPQ         R8, 8(SP)
-	JB           loop38
+	JB           loop51
 	VBROADCASTSD 72(SP), Z1
 	MOVQ         8(SP), CX
 	IMUL3Q       $0x00000038, CX, CX
 	ADDQ         DI, CX
 	XORL         R8, R8
 
-loop39:
+loop52:
 	VMULPD  (CX)(AX*1), Z1, Z2
 	VADDPD  (CX), Z2, Z2
 	VMOVUPD Z2, (CX)
 	ADDQ    $0x40, CX
 	ADDQ    $0x08, R8
 	CMPQ    R8, 8(SP)
-	JB      loop39
+	JB      loop52
 	ADDQ    80(SP), DI
 	ADDQ    $0x08, SI
 	CMPQ    SI, 104(SP)
-	JB      loop22
+	JB      loop35
 	VZEROUPPER
 	RET
 
@@ -1586,7 +2220,7 @@ TEXT ·traced0AVX512(SB), NOSPLIT, $112-64
 	MOVQ         32(CX), R8
 	MOVQ         R8, 104(SP)
 
-loop40:
+loop53:
 	VXORPD  Y1, Y1, Y1
 	VMOVUPD Y1, 16(SP)
 	VXORPD  Y1, Y1, Y1
@@ -1595,7 +2229,7 @@ loop40:
 	LEAQ    (R8)(SI*4), R8
 	MOVQ    steps_base+40(FP), R9
 
-loop41:
+loop54:
 	VBROADCASTSD (R9), Y1
 	MOVQ         (R8), R11
 	MOVL         R11, R10
@@ -1612,7 +2246,7 @@ loop41:
 	ADDQ         DI, R14
 	XORL         R15, R15
 
-loop42:
+loop55:
 	VMOVUPD       (R14)(AX*1), Z4
 	VMOVUPD       (DX)(R12*8), Z5
 	VMULPD        Z4, Z2, Z6
@@ -1630,7 +2264,7 @@ loop42:
 	ADDQ          $0x08, R13
 	ADDQ          $0x08, R15
 	CMPQ          R15, 8(SP)
-	JB            loop42
+	JB            loop55
 	MOVQ          (SP), R12
 	MOVQ          8(R12)(R10*8), R13
 	MOVQ          R13, 64(CX)(SI*8)
@@ -1650,7 +2284,7 @@ loop42:
 	ADDQ          DI, R13
 	XORL          R14, R14
 
-loop43:
+loop56:
 	VMOVUPD       (R13)(AX*1), Z5
 	VMOVUPD       (DX)(R10*8), Z6
 	VMULPD        Z5, Z3, Z7
@@ -1668,7 +2302,7 @@ loop43:
 	ADDQ          $0x08, R12
 	ADDQ          $0x08, R14
 	CMPQ          R14, 8(SP)
-	JB            loop43
+	JB            loop56
 	MOVQ          (SP), R10
 	MOVQ          8(R10)(R11*8), R12
 	MOVQ          R12, 72(CX)(SI*8)
@@ -1691,7 +2325,7 @@ loop43:
 	ADDQ          DI, R14
 	XORL          R15, R15
 
-loop44:
+loop57:
 	VMOVUPD       (R14)(AX*1), Z6
 	VMOVUPD       (DX)(R12*8), Z7
 	VMULPD        Z6, Z4, Z8
@@ -1709,7 +2343,7 @@ loop44:
 	ADDQ          $0x08, R13
 	ADDQ          $0x08, R15
 	CMPQ          R15, 8(SP)
-	JB            loop44
+	JB            loop57
 	MOVQ          (SP), R12
 	MOVQ          8(R12)(R10*8), R13
 	MOVQ          R13, 80(CX)(SI*8)
@@ -1729,7 +2363,7 @@ loop44:
 	ADDQ          DI, R13
 	XORL          R14, R14
 
-loop45:
+loop58:
 	VMOVUPD       (R13)(AX*1), Z7
 	VMOVUPD       (DX)(R10*8), Z8
 	VMULPD        Z7, Z5, Z9
@@ -1747,7 +2381,7 @@ loop45:
 	ADDQ          $0x08, R12
 	ADDQ          $0x08, R14
 	CMPQ          R14, 8(SP)
-	JB            loop45
+	JB            loop58
 	MOVQ          (SP), R10
 	MOVQ          8(R10)(R11*8), R12
 	MOVQ          R12, 88(CX)(SI*8)
@@ -1781,7 +2415,7 @@ loop45:
 	ADDQ          DI, R14
 	XORL          R15, R15
 
-loop46:
+loop59:
 	VMOVUPD       (R14)(AX*1), Z4
 	VMOVUPD       (DX)(R12*8), Z5
 	VMULPD        Z4, Z2, Z6
@@ -1799,7 +2433,7 @@ loop46:
 	ADDQ          $0x08, R13
 	ADDQ          $0x08, R15
 	CMPQ          R15, 8(SP)
-	JB            loop46
+	JB            loop59
 	MOVQ          (SP), R12
 	MOVQ          8(R12)(R10*8), R13
 	MOVQ          R13, 96(CX)(SI*8)
@@ -1819,7 +2453,7 @@ loop46:
 	ADDQ          DI, R13
 	XORL          R14, R14
 
-loop47:
+loop60:
 	VMOVUPD       (R13)(AX*1), Z5
 	VMOVUPD       (DX)(R10*8), Z6
 	VMULPD        Z5, Z3, Z7
@@ -1837,7 +2471,7 @@ loop47:
 	ADDQ          $0x08, R12
 	ADDQ          $0x08, R14
 	CMPQ          R14, 8(SP)
-	JB            loop47
+	JB            loop60
 	MOVQ          (SP), R10
 	MOVQ          8(R10)(R11*8), R12
 	MOVQ          R12, 104(CX)(SI*8)
@@ -1860,7 +2494,7 @@ loop47:
 	ADDQ          DI, R14
 	XORL          R15, R15
 
-loop48:
+loop61:
 	VMOVUPD       (R14)(AX*1), Z6
 	VMOVUPD       (DX)(R12*8), Z7
 	VMULPD        Z6, Z4, Z8
@@ -1878,7 +2512,7 @@ loop48:
 	ADDQ          $0x08, R13
 	ADDQ          $0x08, R15
 	CMPQ          R15, 8(SP)
-	JB            loop48
+	JB            loop61
 	MOVQ          (SP), R12
 	MOVQ          8(R12)(R10*8), R13
 	MOVQ          R13, 112(CX)(SI*8)
@@ -1898,7 +2532,7 @@ loop48:
 	ADDQ          DI, R13
 	XORL          R14, R14
 
-loop49:
+loop62:
 	VMOVUPD       (R13)(AX*1), Z7
 	VMOVUPD       (DX)(R10*8), Z8
 	VMULPD        Z7, Z5, Z9
@@ -1916,7 +2550,7 @@ loop49:
 	ADDQ          $0x08, R12
 	ADDQ          $0x08, R14
 	CMPQ          R14, 8(SP)
-	JB            loop49
+	JB            loop62
 	MOVQ          (SP), R10
 	MOVQ          8(R10)(R11*8), R12
 	MOVQ          R12, 120(CX)(SI*8)
@@ -1938,123 +2572,123 @@ loop49:
 	ADDQ          88(SP), R8
 	ADDQ          $0x08, R9
 	CMPQ          R9, 96(SP)
-	JB            loop41
+	JB            loop54
 	VBROADCASTSD  16(SP), Z1
 	MOVQ          8(SP), R8
 	IMUL3Q        $0x00000000, R8, R8
 	ADDQ          DI, R8
 	XORL          R9, R9
 
-loop50:
+loop63:
 	VMULPD       (R8)(AX*1), Z1, Z2
 	VADDPD       (R8), Z2, Z2
 	VMOVUPD      Z2, (R8)
 	ADDQ         $0x40, R8
 	ADDQ         $0x08, R9
 	CMPQ         R9, 8(SP)
-	JB           loop50
+	JB           loop63
 	VBROADCASTSD 24(SP), Z1
 	MOVQ         8(SP), R8
 	IMUL3Q       $0x00000008, R8, R8
 	ADDQ         DI, R8
 	XORL         R9, R9
 
-loop51:
+loop64:
 	VMULPD       (R8)(AX*1), Z1, Z2
 	VADDPD       (R8), Z2, Z2
 	VMOVUPD      Z2, (R8)
 	ADDQ         $0x40, R8
 	ADDQ         $0x08, R9
 	CMPQ         R9, 8(SP)
-	JB           loop51
+	JB           loop64
 	VBROADCASTSD 32(SP), Z1
 	MOVQ         8(SP), R8
 	IMUL3Q       $0x00000010, R8, R8
 	ADDQ         DI, R8
 	XORL         R9, R9
 
-loop52:
+loop65:
 	VMULPD       (R8)(AX*1), Z1, Z2
 	VADDPD       (R8), Z2, Z2
 	VMOVUPD      Z2, (R8)
 	ADDQ         $0x40, R8
 	ADDQ         $0x08, R9
 	CMPQ         R9, 8(SP)
-	JB           loop52
+	JB           loop65
 	VBROADCASTSD 40(SP), Z1
 	MOVQ         8(SP), R8
 	IMUL3Q       $0x00000018, R8, R8
 	ADDQ         DI, R8
 	XORL         R9, R9
 
-loop53:
+loop66:
 	VMULPD       (R8)(AX*1), Z1, Z2
 	VADDPD       (R8), Z2, Z2
 	VMOVUPD      Z2, (R8)
 	ADDQ         $0x40, R8
 	ADDQ         $0x08, R9
 	CMPQ         R9, 8(SP)
-	JB           loop53
+	JB           loop66
 	VBROADCASTSD 48(SP), Z1
 	MOVQ         8(SP), R8
 	IMUL3Q       $0x00000020, R8, R8
 	ADDQ         DI, R8
 	XORL         R9, R9
 
-loop54:
+loop67:
 	VMULPD       (R8)(AX*1), Z1, Z2
 	VADDPD       (R8), Z2, Z2
 	VMOVUPD      Z2, (R8)
 	ADDQ         $0x40, R8
 	ADDQ         $0x08, R9
 	CMPQ         R9, 8(SP)
-	JB           loop54
+	JB           loop67
 	VBROADCASTSD 56(SP), Z1
 	MOVQ         8(SP), R8
 	IMUL3Q       $0x00000028, R8, R8
 	ADDQ         DI, R8
 	XORL         R9, R9
 
-loop55:
+loop68:
 	VMULPD       (R8)(AX*1), Z1, Z2
 	VADDPD       (R8), Z2, Z2
 	VMOVUPD      Z2, (R8)
 	ADDQ         $0x40, R8
 	ADDQ         $0x08, R9
 	CMPQ         R9, 8(SP)
-	JB           loop55
+	JB           loop68
 	VBROADCASTSD 64(SP), Z1
 	MOVQ         8(SP), R8
 	IMUL3Q       $0x00000030, R8, R8
 	ADDQ         DI, R8
 	XORL         R9, R9
 
-loop56:
+loop69:
 	VMULPD       (R8)(AX*1), Z1, Z2
 	VADDPD       (R8), Z2, Z2
 	VMOVUPD      Z2, (R8)
 	ADDQ         $0x40, R8
 	ADDQ         $0x08, R9
 	CMPQ         R9, 8(SP)
-	JB           loop56
+	JB           loop69
 	VBROADCASTSD 72(SP), Z1
 	MOVQ         8(SP), R8
 	IMUL3Q       $0x00000038, R8, R8
 	ADDQ         DI, R8
 	XORL         R9, R9
 
-loop57:
+loop70:
 	VMULPD  (R8)(AX*1), Z1, Z2
 	VADDPD  (R8), Z2, Z2
 	VMOVUPD Z2, (R8)
 	ADDQ    $0x40, R8
 	ADDQ    $0x08, R9
 	CMPQ    R9, 8(SP)
-	JB      loop57
+	JB      loop70
 	ADDQ    80(SP), DI
 	ADDQ    $0x08, SI
 	CMPQ    SI, 104(SP)
-	JB      loop40
+	JB      loop53
 	VZEROUPPER
 	RET
 
@@ -2087,7 +2721,7 @@ TEXT ·td1AVX512(SB), NOSPLIT, $176-64
 	MOVQ         32(CX), CX
 	MOVQ         CX, 168(SP)
 
-loop58:
+loop71:
 	VXORPD  Y1, Y1, Y1
 	VMOVUPD Y1, 16(SP)
 	VXORPD  Y1, Y1, Y1
@@ -2116,7 +2750,7 @@ loop58:
 	LEAQ    (CX)(SI*4), CX
 	MOVQ    steps_base+40(FP), R8
 
-loop59:
+loop72:
 	VBROADCASTSD  (R8), Y1
 	MOVQ          (CX), R10
 	MOVL          R10, R9
@@ -2461,7 +3095,7 @@ loop59:
 	ADDQ          152(SP), CX
 	ADDQ          $0x08, R8
 	CMPQ          R8, 160(SP)
-	JB            loop59
+	JB            loop72
 	VBROADCASTSD  16(SP), Z1
 	VMULPD        (DI)(AX*1), Z1, Z1
 	VADDPD        Z16, Z1, Z1
@@ -2529,7 +3163,7 @@ loop59:
 	ADDQ          144(SP), DI
 	ADDQ          $0x10, SI
 	CMPQ          SI, 168(SP)
-	JB            loop58
+	JB            loop71
 	VZEROUPPER
 	RET
 
@@ -2562,7 +3196,7 @@ TEXT ·traced1AVX512(SB), NOSPLIT, $176-64
 	MOVQ         32(CX), R8
 	MOVQ         R8, 168(SP)
 
-loop60:
+loop73:
 	VXORPD  Y1, Y1, Y1
 	VMOVUPD Y1, 16(SP)
 	VXORPD  Y1, Y1, Y1
@@ -2591,7 +3225,7 @@ loop60:
 	LEAQ    (R8)(SI*4), R8
 	MOVQ    steps_base+40(FP), R9
 
-loop61:
+loop74:
 	VBROADCASTSD  (R9), Y1
 	MOVQ          (R8), R11
 	MOVL          R11, R10
@@ -3064,7 +3698,7 @@ loop61:
 	ADDQ          152(SP), R8
 	ADDQ          $0x08, R9
 	CMPQ          R9, 160(SP)
-	JB            loop61
+	JB            loop74
 	VBROADCASTSD  16(SP), Z1
 	VMULPD        (DI)(AX*1), Z1, Z1
 	VADDPD        Z16, Z1, Z1
@@ -3132,7 +3766,7 @@ loop61:
 	ADDQ          144(SP), DI
 	ADDQ          $0x10, SI
 	CMPQ          SI, 168(SP)
-	JB            loop60
+	JB            loop73
 	VZEROUPPER
 	RET
 
@@ -3165,7 +3799,7 @@ TEXT ·td2AVX512(SB), NOSPLIT, $112-64
 	MOVQ         32(CX), CX
 	MOVQ         CX, 104(SP)
 
-loop62:
+loop75:
 	VXORPD  Y1, Y1, Y1
 	VMOVUPD Y1, 16(SP)
 	VXORPD  Y1, Y1, Y1
@@ -3190,7 +3824,7 @@ loop62:
 	LEAQ    (CX)(SI*4), CX
 	MOVQ    steps_base+40(FP), R8
 
-loop63:
+loop76:
 	VBROADCASTSD  (R8), Y1
 	MOVQ          (CX), R10
 	MOVL          R10, R9
@@ -3437,7 +4071,7 @@ loop63:
 	ADDQ          88(SP), CX
 	ADDQ          $0x08, R8
 	CMPQ          R8, 96(SP)
-	JB            loop63
+	JB            loop76
 	VBROADCASTSD  16(SP), Z1
 	VMULPD        (DI)(AX*1), Z1, Z2
 	VADDPD        Z16, Z2, Z2
@@ -3497,7 +4131,7 @@ loop63:
 	ADDQ          80(SP), DI
 	ADDQ          $0x08, SI
 	CMPQ          SI, 104(SP)
-	JB            loop62
+	JB            loop75
 	VZEROUPPER
 	RET
 
@@ -3530,7 +4164,7 @@ TEXT ·traced2AVX512(SB), NOSPLIT, $112-64
 	MOVQ         32(CX), R8
 	MOVQ         R8, 104(SP)
 
-loop64:
+loop77:
 	VXORPD  Y1, Y1, Y1
 	VMOVUPD Y1, 16(SP)
 	VXORPD  Y1, Y1, Y1
@@ -3555,7 +4189,7 @@ loop64:
 	LEAQ    (R8)(SI*4), R8
 	MOVQ    steps_base+40(FP), R9
 
-loop65:
+loop78:
 	VBROADCASTSD  (R9), Y1
 	MOVQ          (R8), R11
 	MOVL          R11, R10
@@ -3882,7 +4516,7 @@ loop65:
 	ADDQ          88(SP), R8
 	ADDQ          $0x08, R9
 	CMPQ          R9, 96(SP)
-	JB            loop65
+	JB            loop78
 	VBROADCASTSD  16(SP), Z1
 	VMULPD        (DI)(AX*1), Z1, Z2
 	VADDPD        Z16, Z2, Z2
@@ -3942,7 +4576,7 @@ loop65:
 	ADDQ          80(SP), DI
 	ADDQ          $0x08, SI
 	CMPQ          SI, 104(SP)
-	JB            loop64
+	JB            loop77
 	VZEROUPPER
 	RET
 
@@ -3975,7 +4609,7 @@ TEXT ·td3AVX512(SB), NOSPLIT, $112-64
 	MOVQ         32(CX), CX
 	MOVQ         CX, 104(SP)
 
-loop66:
+loop79:
 	VXORPD  Y1, Y1, Y1
 	VMOVUPD Y1, 16(SP)
 	VXORPD  Y1, Y1, Y1
@@ -4000,7 +4634,7 @@ loop66:
 	LEAQ    (CX)(SI*4), CX
 	MOVQ    steps_base+40(FP), R8
 
-loop67:
+loop80:
 	VBROADCASTSD  (R8), Y1
 	MOVQ          (CX), R10
 	MOVL          R10, R9
@@ -4327,7 +4961,7 @@ loop67:
 	ADDQ          88(SP), CX
 	ADDQ          $0x08, R8
 	CMPQ          R8, 96(SP)
-	JB            loop67
+	JB            loop80
 	VBROADCASTSD  16(SP), Z1
 	VMULPD        (DI)(AX*1), Z1, Z2
 	VADDPD        Z16, Z2, Z2
@@ -4411,7 +5045,7 @@ loop67:
 	ADDQ          80(SP), DI
 	ADDQ          $0x08, SI
 	CMPQ          SI, 104(SP)
-	JB            loop66
+	JB            loop79
 	VZEROUPPER
 	RET
 
@@ -4444,7 +5078,7 @@ TEXT ·traced3AVX512(SB), NOSPLIT, $112-64
 	MOVQ         32(CX), R8
 	MOVQ         R8, 104(SP)
 
-loop68:
+loop81:
 	VXORPD  Y1, Y1, Y1
 	VMOVUPD Y1, 16(SP)
 	VXORPD  Y1, Y1, Y1
@@ -4469,7 +5103,7 @@ loop68:
 	LEAQ    (R8)(SI*4), R8
 	MOVQ    steps_base+40(FP), R9
 
-loop69:
+loop82:
 	VBROADCASTSD  (R9), Y1
 	MOVQ          (R8), R11
 	MOVL          R11, R10
@@ -4892,7 +5526,7 @@ loop69:
 	ADDQ          88(SP), R8
 	ADDQ          $0x08, R9
 	CMPQ          R9, 96(SP)
-	JB            loop69
+	JB            loop82
 	VBROADCASTSD  16(SP), Z1
 	VMULPD        (DI)(AX*1), Z1, Z2
 	VADDPD        Z16, Z2, Z2
@@ -4976,7 +5610,7 @@ loop69:
 	ADDQ          80(SP), DI
 	ADDQ          $0x08, SI
 	CMPQ          SI, 104(SP)
-	JB            loop68
+	JB            loop81
 	VZEROUPPER
 	RET
 
@@ -5009,7 +5643,7 @@ TEXT ·td4AVX512(SB), NOSPLIT, $112-64
 	MOVQ         32(CX), CX
 	MOVQ         CX, 104(SP)
 
-loop70:
+loop83:
 	VXORPD  Y1, Y1, Y1
 	VMOVUPD Y1, 16(SP)
 	VXORPD  Y1, Y1, Y1
@@ -5034,7 +5668,7 @@ loop70:
 	LEAQ    (CX)(SI*4), CX
 	MOVQ    steps_base+40(FP), R8
 
-loop71:
+loop84:
 	VBROADCASTSD  (R8), Y1
 	MOVQ          (CX), R10
 	MOVL          R10, R9
@@ -5441,7 +6075,7 @@ loop71:
 	ADDQ          88(SP), CX
 	ADDQ          $0x08, R8
 	CMPQ          R8, 96(SP)
-	JB            loop71
+	JB            loop84
 	VBROADCASTSD  16(SP), Z1
 	VMULPD        (DI)(AX*1), Z1, Z2
 	VADDPD        Z16, Z2, Z2
@@ -5549,7 +6183,7 @@ loop71:
 	ADDQ          80(SP), DI
 	ADDQ          $0x08, SI
 	CMPQ          SI, 104(SP)
-	JB            loop70
+	JB            loop83
 	VZEROUPPER
 	RET
 
@@ -5582,7 +6216,7 @@ TEXT ·traced4AVX512(SB), NOSPLIT, $112-64
 	MOVQ         32(CX), R8
 	MOVQ         R8, 104(SP)
 
-loop72:
+loop85:
 	VXORPD  Y1, Y1, Y1
 	VMOVUPD Y1, 16(SP)
 	VXORPD  Y1, Y1, Y1
@@ -5607,7 +6241,7 @@ loop72:
 	LEAQ    (R8)(SI*4), R8
 	MOVQ    steps_base+40(FP), R9
 
-loop73:
+loop86:
 	VBROADCASTSD  (R9), Y1
 	MOVQ          (R8), R11
 	MOVL          R11, R10
@@ -6126,7 +6760,7 @@ loop73:
 	ADDQ          88(SP), R8
 	ADDQ          $0x08, R9
 	CMPQ          R9, 96(SP)
-	JB            loop73
+	JB            loop86
 	VBROADCASTSD  16(SP), Z1
 	VMULPD        (DI)(AX*1), Z1, Z2
 	VADDPD        Z16, Z2, Z2
@@ -6234,7 +6868,7 @@ loop73:
 	ADDQ          80(SP), DI
 	ADDQ          $0x08, SI
 	CMPQ          SI, 104(SP)
-	JB            loop72
+	JB            loop85
 	VZEROUPPER
 	RET
 
@@ -6248,7 +6882,7 @@ TEXT ·randomAVX2(SB), NOSPLIT, $0-32
 	MOVQ words_len+16(FP), SI
 	LEAQ (BX)(SI*8), BX
 
-loop74:
+loop87:
 	VMOVUPD (AX)(CX*8), Y0
 	VMOVUPD 256(AX)(CX*8), Y1
 	VMOVUPD 512(AX)(CX*8), Y2
@@ -6260,7 +6894,7 @@ loop74:
 	MOVQ    words_base+8(FP), SI
 	LEAQ    (SI)(CX*8), SI
 
-loop75:
+loop88:
 	VPADDQ  Y3, Y0, Y8
 	VPSLLQ  $0x17, Y8, Y9
 	VPSRLQ  $0x29, Y8, Y8
@@ -6295,7 +6929,7 @@ loop75:
 	VMOVUPD Y8, 32(SI)
 	LEAQ    (SI)(DX*8), SI
 	CMPQ    SI, BX
-	JB      loop75
+	JB      loop88
 	VMOVUPD Y0, (AX)(CX*8)
 	VMOVUPD Y1, 256(AX)(CX*8)
 	VMOVUPD Y2, 512(AX)(CX*8)
@@ -6306,7 +6940,7 @@ loop75:
 	VMOVUPD Y7, 800(AX)(CX*8)
 	ADDQ    $0x08, CX
 	CMPQ    CX, DX
-	JB      loop74
+	JB      loop87
 	VZEROUPPER
 	RET
 
@@ -6342,12 +6976,12 @@ TEXT ·denseAVX2(SB), NOSPLIT, $80-64
 	MOVQ   32(CX), CX
 	MOVQ   CX, 64(SP)
 
-loop76:
+loop89:
 	MOVQ path_base+16(FP), CX
 	LEAQ (CX)(AX*4), CX
 	MOVQ steps_base+40(FP), BX
 
-loop77:
+loop90:
 	MOVQ (CX), DI
 	MOVL DI, SI
 	SHRQ $0x20, DI
@@ -6377,7 +7011,7 @@ loop77:
 	XORL R13, R13
 	MOVQ R13, 72(SP)
 
-loop78:
+loop91:
 	VMOVUPD (SI), Y0
 	VMOVUPD 32(SI), Y1
 	VMOVUPD (DI), Y2
@@ -6388,7 +7022,7 @@ loop78:
 	VMOVUPD 32(R9), Y7
 	XORL    R13, R13
 
-loop79:
+loop92:
 	VBROADCASTSD (DX)(R13*1), Y8
 	VMULPD       64(SI)(R13*8), Y8, Y9
 	VADDPD       Y9, Y0, Y0
@@ -6411,7 +7045,7 @@ loop79:
 	VADDPD       Y8, Y7, Y7
 	ADDQ         $0x08, R13
 	CMPQ         R13, 16(SP)
-	JB           loop79
+	JB           loop92
 	LEAQ         64(SI)(R13*8), SI
 	LEAQ         64(DI)(R13*8), DI
 	LEAQ         64(R8)(R13*8), R8
@@ -6429,7 +7063,7 @@ loop79:
 	ADDQ         $0x40, 72(SP)
 	MOVQ         72(SP), R13
 	CMPQ         R13, 16(SP)
-	JB           loop78
+	JB           loop91
 	VBROADCASTSD (BX), Y0
 	MOVQ         32(SP), SI
 	MOVQ         24(SP), DI
@@ -6437,7 +7071,7 @@ loop79:
 	ADDQ         DX, DI
 	XORL         R8, R8
 
-loop80:
+loop93:
 	VMULPD  (DI)(SI*1), Y0, Y1
 	VADDPD  (DI), Y1, Y1
 	VMOVUPD Y1, (DI)
@@ -6447,13 +7081,13 @@ loop80:
 	ADDQ    $0x40, DI
 	ADDQ    $0x08, R8
 	CMPQ    R8, 24(SP)
-	JB      loop80
+	JB      loop93
 	MOVQ    24(SP), DI
 	IMUL3Q  $0x00000008, DI, DI
 	ADDQ    DX, DI
 	XORL    R8, R8
 
-loop81:
+loop94:
 	VMULPD  (DI)(SI*1), Y0, Y1
 	VADDPD  (DI), Y1, Y1
 	VMOVUPD Y1, (DI)
@@ -6463,13 +7097,13 @@ loop81:
 	ADDQ    $0x40, DI
 	ADDQ    $0x08, R8
 	CMPQ    R8, 24(SP)
-	JB      loop81
+	JB      loop94
 	MOVQ    24(SP), DI
 	IMUL3Q  $0x00000010, DI, DI
 	ADDQ    DX, DI
 	XORL    R8, R8
 
-loop82:
+loop95:
 	VMULPD  (DI)(SI*1), Y0, Y1
 	VADDPD  (DI), Y1, Y1
 	VMOVUPD Y1, (DI)
@@ -6479,13 +7113,13 @@ loop82:
 	ADDQ    $0x40, DI
 	ADDQ    $0x08, R8
 	CMPQ    R8, 24(SP)
-	JB      loop82
+	JB      loop95
 	MOVQ    24(SP), DI
 	IMUL3Q  $0x00000018, DI, DI
 	ADDQ    DX, DI
 	XORL    R8, R8
 
-loop83:
+loop96:
 	VMULPD  (DI)(SI*1), Y0, Y1
 	VADDPD  (DI), Y1, Y1
 	VMOVUPD Y1, (DI)
@@ -6495,15 +7129,960 @@ loop83:
 	ADDQ    $0x40, DI
 	ADDQ    $0x08, R8
 	CMPQ    R8, 24(SP)
-	JB      loop83
+	JB      loop96
 	ADDQ    48(SP), CX
 	ADDQ    $0x08, BX
 	CMPQ    BX, 56(SP)
-	JB      loop77
+	JB      loop90
 	ADDQ    40(SP), DX
 	ADDQ    $0x04, AX
 	CMPQ    AX, 64(SP)
-	JB      loop76
+	JB      loop89
+	VZEROUPPER
+	RET
+
+// func measure0AVX2(r *Method, s *State, last []uint32, row []uint32)
+// Requires: AVX
+TEXT ·measure0AVX2(SB), NOSPLIT, $48-64
+	MOVQ   r+0(FP), AX
+	MOVQ   s+8(FP), CX
+	XORL   DX, DX
+	MOVQ   (CX), BX
+	LEAQ   320(CX), SI
+	MOVQ   8(AX), DI
+	IMUL3Q $0x00000008, DI, DI
+	MOVQ   40(CX), R8
+	SUBQ   (CX), R8
+	MOVQ   32(AX), R9
+	MOVQ   56(AX), R10
+	MOVQ   R10, (SP)
+	MOVQ   24(AX), R10
+	MOVQ   R10, 8(SP)
+	MOVQ   16(AX), AX
+	IMUL3Q $0x00000008, AX, AX
+	MOVQ   AX, 16(SP)
+	MOVQ   24(CX), AX
+	IMUL3Q $0x00000008, AX, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   32(CX), AX
+	MOVQ   AX, 32(SP)
+
+loop97:
+	MOVQ    row_base+40(FP), AX
+	MOVL    (AX)(DX*4), AX
+	IMUL3Q  $0x00000018, AX, AX
+	ADDQ    (SP), AX
+	MOVL    (AX), CX
+	MOVL    4(AX), R10
+	LEAQ    (R9)(CX*8), CX
+	LEAQ    (R9)(R10*8), R10
+	VMOVUPD 8(AX), X0
+	VMOVUPD X0, 32(SI)
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	VXORPD  Y3, Y3, Y3
+	VXORPD  Y4, Y4, Y4
+	VXORPD  Y5, Y5, Y5
+	VXORPD  Y6, Y6, Y6
+	VXORPD  Y7, Y7, Y7
+	LEAQ    (BX), AX
+	MOVQ    16(SP), R11
+	MOVQ    R11, 40(SP)
+
+loop98:
+	VMOVUPD      (AX), Y8
+	VMOVUPD      (AX)(DI*1), Y9
+	VMOVUPD      (AX)(R8*1), Y10
+	VMOVUPD      (CX), Y11
+	VMOVUPD      (R10), Y12
+	VBROADCASTSD 8(SP), Y13
+	VMULPD       Y13, Y12, Y12
+	VSUBPD       Y11, Y12, Y12
+	VMULPD       Y8, Y12, Y8
+	VADDPD       Y8, Y0, Y0
+	VMULPD       Y9, Y11, Y8
+	VADDPD       Y8, Y2, Y2
+	VMULPD       Y9, Y10, Y8
+	VADDPD       Y8, Y4, Y4
+	VMULPD       Y11, Y10, Y8
+	VADDPD       Y8, Y6, Y6
+	VMOVUPD      32(AX), Y8
+	VMOVUPD      32(AX)(DI*1), Y9
+	VMOVUPD      32(AX)(R8*1), Y10
+	VMOVUPD      32(CX), Y11
+	VMOVUPD      32(R10), Y12
+	VBROADCASTSD 8(SP), Y13
+	VMULPD       Y13, Y12, Y12
+	VSUBPD       Y11, Y12, Y12
+	VMULPD       Y8, Y12, Y8
+	VADDPD       Y8, Y1, Y1
+	VMULPD       Y9, Y11, Y8
+	VADDPD       Y8, Y3, Y3
+	VMULPD       Y9, Y10, Y8
+	VADDPD       Y8, Y5, Y5
+	VMULPD       Y11, Y10, Y8
+	VADDPD       Y8, Y7, Y7
+	ADDQ         $0x40, CX
+	ADDQ         $0x40, R10
+	ADDQ         $0x40, AX
+	SUBQ         $0x40, 40(SP)
+	JA           loop98
+	VUNPCKLPD    Y2, Y0, Y8
+	VUNPCKHPD    Y2, Y0, Y0
+	VADDPD       Y0, Y8, Y0
+	VUNPCKLPD    Y6, Y4, Y2
+	VUNPCKHPD    Y6, Y4, Y4
+	VADDPD       Y4, Y2, Y2
+	VPERM2F128   $0x20, Y2, Y0, Y4
+	VPERM2F128   $0x31, Y2, Y0, Y0
+	VADDPD       Y0, Y4, Y0
+	VUNPCKLPD    Y3, Y1, Y2
+	VUNPCKHPD    Y3, Y1, Y1
+	VADDPD       Y1, Y2, Y1
+	VUNPCKLPD    Y7, Y5, Y2
+	VUNPCKHPD    Y7, Y5, Y3
+	VADDPD       Y3, Y2, Y2
+	VPERM2F128   $0x20, Y2, Y1, Y3
+	VPERM2F128   $0x31, Y2, Y1, Y1
+	VADDPD       Y1, Y3, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPD      Y0, (SI)
+	ADDQ         24(SP), BX
+	ADDQ         $0x00000088, SI
+	ADDQ         $0x01, DX
+	CMPQ         DX, 32(SP)
+	JB           loop97
+	VZEROUPPER
+	RET
+
+// func measure1AVX2(r *Method, s *State, last []uint32, row []uint32)
+// Requires: AVX
+TEXT ·measure1AVX2(SB), NOSPLIT, $40-64
+	MOVQ   r+0(FP), AX
+	MOVQ   s+8(FP), CX
+	XORL   DX, DX
+	MOVQ   (CX), BX
+	LEAQ   320(CX), SI
+	MOVQ   8(AX), DI
+	IMUL3Q $0x00000008, DI, DI
+	MOVQ   40(CX), R8
+	SUBQ   (CX), R8
+	MOVQ   32(AX), R9
+	MOVQ   56(AX), R10
+	MOVQ   R10, (SP)
+	MOVQ   24(AX), R10
+	MOVQ   R10, 8(SP)
+	MOVQ   16(AX), AX
+	IMUL3Q $0x00000008, AX, AX
+	MOVQ   AX, 16(SP)
+	MOVQ   24(CX), AX
+	IMUL3Q $0x00000008, AX, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   32(CX), AX
+	MOVQ   AX, 32(SP)
+
+loop99:
+	MOVQ         row_base+40(FP), AX
+	MOVL         (AX)(DX*4), AX
+	IMUL3Q       $0x00000018, AX, AX
+	ADDQ         (SP), AX
+	MOVL         (AX), CX
+	MOVL         4(AX), R10
+	LEAQ         (R9)(CX*8), CX
+	LEAQ         (R9)(R10*8), R10
+	VMOVUPD      8(AX), X0
+	VMOVUPD      X0, 32(SI)
+	VMOVUPD      (BX), Y0
+	VMOVUPD      (BX)(DI*1), Y1
+	VMOVUPD      (BX)(R8*1), Y2
+	VMOVUPD      (CX), Y3
+	VMOVUPD      (R10), Y4
+	VBROADCASTSD 8(SP), Y5
+	VMULPD       Y5, Y4, Y4
+	VSUBPD       Y3, Y4, Y4
+	VMULPD       Y0, Y4, Y0
+	VMULPD       Y1, Y3, Y4
+	VMULPD       Y1, Y2, Y1
+	VMULPD       Y3, Y2, Y2
+	VMOVUPD      32(BX), Y3
+	VMOVUPD      32(BX)(DI*1), Y5
+	VMOVUPD      32(BX)(R8*1), Y6
+	VMOVUPD      32(CX), Y7
+	VMOVUPD      32(R10), Y8
+	VBROADCASTSD 8(SP), Y9
+	VMULPD       Y9, Y8, Y8
+	VSUBPD       Y7, Y8, Y8
+	VMULPD       Y3, Y8, Y3
+	VMULPD       Y5, Y7, Y8
+	VMULPD       Y5, Y6, Y5
+	VMULPD       Y7, Y6, Y6
+	VUNPCKLPD    Y4, Y0, Y7
+	VUNPCKHPD    Y4, Y0, Y0
+	VADDPD       Y0, Y7, Y0
+	VUNPCKLPD    Y2, Y1, Y4
+	VUNPCKHPD    Y2, Y1, Y1
+	VADDPD       Y1, Y4, Y1
+	VPERM2F128   $0x20, Y1, Y0, Y2
+	VPERM2F128   $0x31, Y1, Y0, Y0
+	VADDPD       Y0, Y2, Y0
+	VUNPCKLPD    Y8, Y3, Y1
+	VUNPCKHPD    Y8, Y3, Y2
+	VADDPD       Y2, Y1, Y1
+	VUNPCKLPD    Y6, Y5, Y2
+	VUNPCKHPD    Y6, Y5, Y3
+	VADDPD       Y3, Y2, Y2
+	VPERM2F128   $0x20, Y2, Y1, Y3
+	VPERM2F128   $0x31, Y2, Y1, Y1
+	VADDPD       Y1, Y3, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPD      Y0, (SI)
+	ADDQ         24(SP), BX
+	ADDQ         $0x00000088, SI
+	ADDQ         $0x01, DX
+	CMPQ         DX, 32(SP)
+	JB           loop99
+	VZEROUPPER
+	RET
+
+// func advance0AVX2(r *Method, s *State, last []uint32, row []uint32)
+// Requires: AVX
+TEXT ·advance0AVX2(SB), NOSPLIT, $48-64
+	MOVQ   r+0(FP), AX
+	MOVQ   s+8(FP), CX
+	XORL   DX, DX
+	MOVQ   (CX), BX
+	LEAQ   320(CX), SI
+	MOVQ   8(AX), DI
+	IMUL3Q $0x00000008, DI, DI
+	MOVQ   40(CX), R8
+	SUBQ   (CX), R8
+	MOVQ   32(AX), R9
+	MOVQ   56(AX), R10
+	MOVQ   R10, (SP)
+	MOVQ   24(AX), R10
+	MOVQ   R10, 8(SP)
+	MOVQ   16(AX), AX
+	IMUL3Q $0x00000008, AX, AX
+	MOVQ   AX, 16(SP)
+	MOVQ   24(CX), AX
+	IMUL3Q $0x00000008, AX, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   32(CX), AX
+	MOVQ   AX, 32(SP)
+
+loop100:
+	MOVQ    last_base+16(FP), AX
+	MOVL    (AX)(DX*4), AX
+	IMUL3Q  $0x00000018, AX, AX
+	ADDQ    (SP), AX
+	MOVL    (AX), CX
+	MOVL    4(AX), AX
+	LEAQ    (R9)(CX*8), CX
+	LEAQ    (R9)(AX*8), AX
+	MOVQ    row_base+40(FP), R10
+	MOVL    (R10)(DX*4), R10
+	IMUL3Q  $0x00000018, R10, R10
+	ADDQ    (SP), R10
+	MOVL    (R10), R11
+	MOVL    4(R10), R12
+	LEAQ    (R9)(R11*8), R11
+	LEAQ    (R9)(R12*8), R12
+	VMOVUPD 8(R10), X0
+	VMOVUPD X0, 32(SI)
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	VXORPD  Y3, Y3, Y3
+	VXORPD  Y4, Y4, Y4
+	VXORPD  Y5, Y5, Y5
+	VXORPD  Y6, Y6, Y6
+	VXORPD  Y7, Y7, Y7
+	LEAQ    (BX), R10
+	MOVQ    16(SP), R13
+	MOVQ    R13, 40(SP)
+
+loop101:
+	VMOVUPD      (R10), Y8
+	VMOVUPD      (R10)(DI*1), Y9
+	VMOVUPD      (R10)(R8*1), Y10
+	VMOVUPD      (CX), Y11
+	VMOVUPD      (AX), Y12
+	VBROADCASTSD 64(SI), Y13
+	VMULPD       Y13, Y10, Y10
+	VBROADCASTSD 72(SI), Y13
+	VMULPD       Y13, Y11, Y13
+	VADDPD       Y13, Y10, Y10
+	VBROADCASTSD 80(SI), Y13
+	VMULPD       Y13, Y10, Y13
+	VBROADCASTSD 88(SI), Y14
+	VMULPD       Y14, Y11, Y14
+	VADDPD       Y14, Y13, Y13
+	VBROADCASTSD 96(SI), Y14
+	VMULPD       Y14, Y12, Y14
+	VADDPD       Y14, Y13, Y13
+	VADDPD       Y13, Y8, Y8
+	VBROADCASTSD 128(SI), Y13
+	VMULPD       Y13, Y9, Y13
+	VSUBPD       Y13, Y9, Y9
+	VBROADCASTSD 104(SI), Y13
+	VMULPD       Y13, Y10, Y13
+	VBROADCASTSD 112(SI), Y14
+	VMULPD       Y14, Y11, Y11
+	VADDPD       Y11, Y13, Y11
+	VBROADCASTSD 120(SI), Y13
+	VMULPD       Y13, Y12, Y12
+	VADDPD       Y12, Y11, Y11
+	VADDPD       Y11, Y9, Y9
+	VMOVUPD      Y10, (R10)(R8*1)
+	VMOVUPD      Y8, (R10)
+	VMOVUPD      Y9, (R10)(DI*1)
+	VMOVUPD      (R11), Y11
+	VMOVUPD      (R12), Y12
+	VBROADCASTSD 8(SP), Y13
+	VMULPD       Y13, Y12, Y12
+	VSUBPD       Y11, Y12, Y12
+	VMULPD       Y8, Y12, Y8
+	VADDPD       Y8, Y0, Y0
+	VMULPD       Y9, Y11, Y8
+	VADDPD       Y8, Y2, Y2
+	VMULPD       Y9, Y10, Y8
+	VADDPD       Y8, Y4, Y4
+	VMULPD       Y11, Y10, Y8
+	VADDPD       Y8, Y6, Y6
+	VMOVUPD      32(R10), Y8
+	VMOVUPD      32(R10)(DI*1), Y9
+	VMOVUPD      32(R10)(R8*1), Y10
+	VMOVUPD      32(CX), Y11
+	VMOVUPD      32(AX), Y12
+	VBROADCASTSD 64(SI), Y13
+	VMULPD       Y13, Y10, Y10
+	VBROADCASTSD 72(SI), Y13
+	VMULPD       Y13, Y11, Y13
+	VADDPD       Y13, Y10, Y10
+	VBROADCASTSD 80(SI), Y13
+	VMULPD       Y13, Y10, Y13
+	VBROADCASTSD 88(SI), Y14
+	VMULPD       Y14, Y11, Y14
+	VADDPD       Y14, Y13, Y13
+	VBROADCASTSD 96(SI), Y14
+	VMULPD       Y14, Y12, Y14
+	VADDPD       Y14, Y13, Y13
+	VADDPD       Y13, Y8, Y8
+	VBROADCASTSD 128(SI), Y13
+	VMULPD       Y13, Y9, Y13
+	VSUBPD       Y13, Y9, Y9
+	VBROADCASTSD 104(SI), Y13
+	VMULPD       Y13, Y10, Y13
+	VBROADCASTSD 112(SI), Y14
+	VMULPD       Y14, Y11, Y11
+	VADDPD       Y11, Y13, Y11
+	VBROADCASTSD 120(SI), Y13
+	VMULPD       Y13, Y12, Y12
+	VADDPD       Y12, Y11, Y11
+	VADDPD       Y11, Y9, Y9
+	VMOVUPD      Y10, 32(R10)(R8*1)
+	VMOVUPD      Y8, 32(R10)
+	VMOVUPD      Y9, 32(R10)(DI*1)
+	VMOVUPD      32(R11), Y11
+	VMOVUPD      32(R12), Y12
+	VBROADCASTSD 8(SP), Y13
+	VMULPD       Y13, Y12, Y12
+	VSUBPD       Y11, Y12, Y12
+	VMULPD       Y8, Y12, Y8
+	VADDPD       Y8, Y1, Y1
+	VMULPD       Y9, Y11, Y8
+	VADDPD       Y8, Y3, Y3
+	VMULPD       Y9, Y10, Y8
+	VADDPD       Y8, Y5, Y5
+	VMULPD       Y11, Y10, Y8
+	VADDPD       Y8, Y7, Y7
+	ADDQ         $0x40, CX
+	ADDQ         $0x40, AX
+	ADDQ         $0x40, R11
+	ADDQ         $0x40, R12
+	ADDQ         $0x40, R10
+	SUBQ         $0x40, 40(SP)
+	JA           loop101
+	VUNPCKLPD    Y2, Y0, Y8
+	VUNPCKHPD    Y2, Y0, Y0
+	VADDPD       Y0, Y8, Y0
+	VUNPCKLPD    Y6, Y4, Y2
+	VUNPCKHPD    Y6, Y4, Y4
+	VADDPD       Y4, Y2, Y2
+	VPERM2F128   $0x20, Y2, Y0, Y4
+	VPERM2F128   $0x31, Y2, Y0, Y0
+	VADDPD       Y0, Y4, Y0
+	VUNPCKLPD    Y3, Y1, Y2
+	VUNPCKHPD    Y3, Y1, Y1
+	VADDPD       Y1, Y2, Y1
+	VUNPCKLPD    Y7, Y5, Y2
+	VUNPCKHPD    Y7, Y5, Y3
+	VADDPD       Y3, Y2, Y2
+	VPERM2F128   $0x20, Y2, Y1, Y3
+	VPERM2F128   $0x31, Y2, Y1, Y1
+	VADDPD       Y1, Y3, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPD      Y0, (SI)
+	ADDQ         24(SP), BX
+	ADDQ         $0x00000088, SI
+	ADDQ         $0x01, DX
+	CMPQ         DX, 32(SP)
+	JB           loop100
+	VZEROUPPER
+	RET
+
+// func advance1AVX2(r *Method, s *State, last []uint32, row []uint32)
+// Requires: AVX
+TEXT ·advance1AVX2(SB), NOSPLIT, $40-64
+	MOVQ   r+0(FP), AX
+	MOVQ   s+8(FP), CX
+	XORL   DX, DX
+	MOVQ   (CX), BX
+	LEAQ   320(CX), SI
+	MOVQ   8(AX), DI
+	IMUL3Q $0x00000008, DI, DI
+	MOVQ   40(CX), R8
+	SUBQ   (CX), R8
+	MOVQ   32(AX), R9
+	MOVQ   56(AX), R10
+	MOVQ   R10, (SP)
+	MOVQ   24(AX), R10
+	MOVQ   R10, 8(SP)
+	MOVQ   16(AX), AX
+	IMUL3Q $0x00000008, AX, AX
+	MOVQ   AX, 16(SP)
+	MOVQ   24(CX), AX
+	IMUL3Q $0x00000008, AX, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   32(CX), AX
+	MOVQ   AX, 32(SP)
+
+loop102:
+	MOVQ         last_base+16(FP), AX
+	MOVL         (AX)(DX*4), AX
+	IMUL3Q       $0x00000018, AX, AX
+	ADDQ         (SP), AX
+	MOVL         (AX), CX
+	MOVL         4(AX), AX
+	LEAQ         (R9)(CX*8), CX
+	LEAQ         (R9)(AX*8), AX
+	MOVQ         row_base+40(FP), R10
+	MOVL         (R10)(DX*4), R10
+	IMUL3Q       $0x00000018, R10, R10
+	ADDQ         (SP), R10
+	MOVL         (R10), R11
+	MOVL         4(R10), R12
+	LEAQ         (R9)(R11*8), R11
+	LEAQ         (R9)(R12*8), R12
+	VMOVUPD      8(R10), X0
+	VMOVUPD      X0, 32(SI)
+	VMOVUPD      (BX), Y0
+	VMOVUPD      (BX)(DI*1), Y1
+	VMOVUPD      (BX)(R8*1), Y2
+	VMOVUPD      (CX), Y3
+	VMOVUPD      (AX), Y4
+	VBROADCASTSD 64(SI), Y5
+	VMULPD       Y5, Y2, Y2
+	VBROADCASTSD 72(SI), Y5
+	VMULPD       Y5, Y3, Y5
+	VADDPD       Y5, Y2, Y2
+	VBROADCASTSD 80(SI), Y5
+	VMULPD       Y5, Y2, Y5
+	VBROADCASTSD 88(SI), Y6
+	VMULPD       Y6, Y3, Y6
+	VADDPD       Y6, Y5, Y5
+	VBROADCASTSD 96(SI), Y6
+	VMULPD       Y6, Y4, Y6
+	VADDPD       Y6, Y5, Y5
+	VADDPD       Y5, Y0, Y0
+	VBROADCASTSD 128(SI), Y5
+	VMULPD       Y5, Y1, Y5
+	VSUBPD       Y5, Y1, Y1
+	VBROADCASTSD 104(SI), Y5
+	VMULPD       Y5, Y2, Y5
+	VBROADCASTSD 112(SI), Y6
+	VMULPD       Y6, Y3, Y3
+	VADDPD       Y3, Y5, Y3
+	VBROADCASTSD 120(SI), Y5
+	VMULPD       Y5, Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VADDPD       Y3, Y1, Y1
+	VMOVUPD      Y2, (BX)(R8*1)
+	VMOVUPD      Y0, (BX)
+	VMOVUPD      Y1, (BX)(DI*1)
+	VMOVUPD      (R11), Y3
+	VMOVUPD      (R12), Y4
+	VBROADCASTSD 8(SP), Y5
+	VMULPD       Y5, Y4, Y4
+	VSUBPD       Y3, Y4, Y4
+	VMULPD       Y0, Y4, Y0
+	VMULPD       Y1, Y3, Y4
+	VMULPD       Y1, Y2, Y1
+	VMULPD       Y3, Y2, Y2
+	VMOVUPD      32(BX), Y3
+	VMOVUPD      32(BX)(DI*1), Y5
+	VMOVUPD      32(BX)(R8*1), Y6
+	VMOVUPD      32(CX), Y7
+	VMOVUPD      32(AX), Y8
+	VBROADCASTSD 64(SI), Y9
+	VMULPD       Y9, Y6, Y6
+	VBROADCASTSD 72(SI), Y9
+	VMULPD       Y9, Y7, Y9
+	VADDPD       Y9, Y6, Y6
+	VBROADCASTSD 80(SI), Y9
+	VMULPD       Y9, Y6, Y9
+	VBROADCASTSD 88(SI), Y10
+	VMULPD       Y10, Y7, Y10
+	VADDPD       Y10, Y9, Y9
+	VBROADCASTSD 96(SI), Y10
+	VMULPD       Y10, Y8, Y10
+	VADDPD       Y10, Y9, Y9
+	VADDPD       Y9, Y3, Y3
+	VBROADCASTSD 128(SI), Y9
+	VMULPD       Y9, Y5, Y9
+	VSUBPD       Y9, Y5, Y5
+	VBROADCASTSD 104(SI), Y9
+	VMULPD       Y9, Y6, Y9
+	VBROADCASTSD 112(SI), Y10
+	VMULPD       Y10, Y7, Y7
+	VADDPD       Y7, Y9, Y7
+	VBROADCASTSD 120(SI), Y9
+	VMULPD       Y9, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VADDPD       Y7, Y5, Y5
+	VMOVUPD      Y6, 32(BX)(R8*1)
+	VMOVUPD      Y3, 32(BX)
+	VMOVUPD      Y5, 32(BX)(DI*1)
+	VMOVUPD      32(R11), Y7
+	VMOVUPD      32(R12), Y8
+	VBROADCASTSD 8(SP), Y9
+	VMULPD       Y9, Y8, Y8
+	VSUBPD       Y7, Y8, Y8
+	VMULPD       Y3, Y8, Y3
+	VMULPD       Y5, Y7, Y8
+	VMULPD       Y5, Y6, Y5
+	VMULPD       Y7, Y6, Y6
+	VUNPCKLPD    Y4, Y0, Y7
+	VUNPCKHPD    Y4, Y0, Y0
+	VADDPD       Y0, Y7, Y0
+	VUNPCKLPD    Y2, Y1, Y4
+	VUNPCKHPD    Y2, Y1, Y1
+	VADDPD       Y1, Y4, Y1
+	VPERM2F128   $0x20, Y1, Y0, Y2
+	VPERM2F128   $0x31, Y1, Y0, Y0
+	VADDPD       Y0, Y2, Y0
+	VUNPCKLPD    Y8, Y3, Y1
+	VUNPCKHPD    Y8, Y3, Y2
+	VADDPD       Y2, Y1, Y1
+	VUNPCKLPD    Y6, Y5, Y2
+	VUNPCKHPD    Y6, Y5, Y3
+	VADDPD       Y3, Y2, Y2
+	VPERM2F128   $0x20, Y2, Y1, Y3
+	VPERM2F128   $0x31, Y2, Y1, Y1
+	VADDPD       Y1, Y3, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPD      Y0, (SI)
+	ADDQ         24(SP), BX
+	ADDQ         $0x00000088, SI
+	ADDQ         $0x01, DX
+	CMPQ         DX, 32(SP)
+	JB           loop102
+	VZEROUPPER
+	RET
+
+// func move0AVX2(r *Method, s *State, last []uint32, row []uint32)
+// Requires: AVX
+TEXT ·move0AVX2(SB), NOSPLIT, $48-64
+	MOVQ   r+0(FP), AX
+	MOVQ   s+8(FP), CX
+	XORL   DX, DX
+	MOVQ   (CX), BX
+	LEAQ   320(CX), SI
+	MOVQ   8(AX), DI
+	IMUL3Q $0x00000008, DI, DI
+	MOVQ   40(CX), R8
+	SUBQ   (CX), R8
+	MOVQ   32(AX), R9
+	MOVQ   56(AX), R10
+	MOVQ   R10, (SP)
+	MOVQ   24(AX), R10
+	MOVQ   R10, 8(SP)
+	MOVQ   16(AX), AX
+	IMUL3Q $0x00000008, AX, AX
+	MOVQ   AX, 16(SP)
+	MOVQ   24(CX), AX
+	IMUL3Q $0x00000008, AX, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   32(CX), AX
+	MOVQ   AX, 32(SP)
+
+loop103:
+	MOVQ   last_base+16(FP), AX
+	MOVL   (AX)(DX*4), AX
+	IMUL3Q $0x00000018, AX, AX
+	ADDQ   (SP), AX
+	MOVL   (AX), CX
+	MOVL   4(AX), AX
+	LEAQ   (R9)(CX*8), CX
+	LEAQ   (R9)(AX*8), AX
+	LEAQ   (BX), R10
+	MOVQ   16(SP), R11
+	MOVQ   R11, 40(SP)
+
+loop104:
+	VMOVUPD      (R10), Y0
+	VMOVUPD      (R10)(DI*1), Y1
+	VMOVUPD      (R10)(R8*1), Y2
+	VMOVUPD      (CX), Y3
+	VMOVUPD      (AX), Y4
+	VBROADCASTSD 64(SI), Y5
+	VMULPD       Y5, Y2, Y2
+	VBROADCASTSD 72(SI), Y5
+	VMULPD       Y5, Y3, Y5
+	VADDPD       Y5, Y2, Y2
+	VBROADCASTSD 80(SI), Y5
+	VMULPD       Y5, Y2, Y5
+	VBROADCASTSD 88(SI), Y6
+	VMULPD       Y6, Y3, Y6
+	VADDPD       Y6, Y5, Y5
+	VBROADCASTSD 96(SI), Y6
+	VMULPD       Y6, Y4, Y6
+	VADDPD       Y6, Y5, Y5
+	VADDPD       Y5, Y0, Y0
+	VBROADCASTSD 128(SI), Y5
+	VMULPD       Y5, Y1, Y5
+	VSUBPD       Y5, Y1, Y1
+	VBROADCASTSD 104(SI), Y5
+	VMULPD       Y5, Y2, Y5
+	VBROADCASTSD 112(SI), Y6
+	VMULPD       Y6, Y3, Y3
+	VADDPD       Y3, Y5, Y3
+	VBROADCASTSD 120(SI), Y5
+	VMULPD       Y5, Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VADDPD       Y3, Y1, Y1
+	VMOVUPD      Y2, (R10)(R8*1)
+	VMOVUPD      Y0, (R10)
+	VMOVUPD      Y1, (R10)(DI*1)
+	VMOVUPD      32(R10), Y0
+	VMOVUPD      32(R10)(DI*1), Y1
+	VMOVUPD      32(R10)(R8*1), Y2
+	VMOVUPD      32(CX), Y3
+	VMOVUPD      32(AX), Y4
+	VBROADCASTSD 64(SI), Y5
+	VMULPD       Y5, Y2, Y2
+	VBROADCASTSD 72(SI), Y5
+	VMULPD       Y5, Y3, Y5
+	VADDPD       Y5, Y2, Y2
+	VBROADCASTSD 80(SI), Y5
+	VMULPD       Y5, Y2, Y5
+	VBROADCASTSD 88(SI), Y6
+	VMULPD       Y6, Y3, Y6
+	VADDPD       Y6, Y5, Y5
+	VBROADCASTSD 96(SI), Y6
+	VMULPD       Y6, Y4, Y6
+	VADDPD       Y6, Y5, Y5
+	VADDPD       Y5, Y0, Y0
+	VBROADCASTSD 128(SI), Y5
+	VMULPD       Y5, Y1, Y5
+	VSUBPD       Y5, Y1, Y1
+	VBROADCASTSD 104(SI), Y5
+	VMULPD       Y5, Y2, Y5
+	VBROADCASTSD 112(SI), Y6
+	VMULPD       Y6, Y3, Y3
+	VADDPD       Y3, Y5, Y3
+	VBROADCASTSD 120(SI), Y5
+	VMULPD       Y5, Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VADDPD       Y3, Y1, Y1
+	VMOVUPD      Y2, 32(R10)(R8*1)
+	VMOVUPD      Y0, 32(R10)
+	VMOVUPD      Y1, 32(R10)(DI*1)
+	ADDQ         $0x40, CX
+	ADDQ         $0x40, AX
+	ADDQ         $0x40, R10
+	SUBQ         $0x40, 40(SP)
+	JA           loop104
+	ADDQ         24(SP), BX
+	ADDQ         $0x00000088, SI
+	ADDQ         $0x01, DX
+	CMPQ         DX, 32(SP)
+	JB           loop103
+	VZEROUPPER
+	RET
+
+// func move1AVX2(r *Method, s *State, last []uint32, row []uint32)
+// Requires: AVX
+TEXT ·move1AVX2(SB), NOSPLIT, $40-64
+	MOVQ   r+0(FP), AX
+	MOVQ   s+8(FP), CX
+	XORL   DX, DX
+	MOVQ   (CX), BX
+	LEAQ   320(CX), SI
+	MOVQ   8(AX), DI
+	IMUL3Q $0x00000008, DI, DI
+	MOVQ   40(CX), R8
+	SUBQ   (CX), R8
+	MOVQ   32(AX), R9
+	MOVQ   56(AX), R10
+	MOVQ   R10, (SP)
+	MOVQ   24(AX), R10
+	MOVQ   R10, 8(SP)
+	MOVQ   16(AX), AX
+	IMUL3Q $0x00000008, AX, AX
+	MOVQ   AX, 16(SP)
+	MOVQ   24(CX), AX
+	IMUL3Q $0x00000008, AX, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   32(CX), AX
+	MOVQ   AX, 32(SP)
+
+loop105:
+	MOVQ         last_base+16(FP), AX
+	MOVL         (AX)(DX*4), AX
+	IMUL3Q       $0x00000018, AX, AX
+	ADDQ         (SP), AX
+	MOVL         (AX), CX
+	MOVL         4(AX), AX
+	LEAQ         (R9)(CX*8), CX
+	LEAQ         (R9)(AX*8), AX
+	VMOVUPD      (BX), Y0
+	VMOVUPD      (BX)(DI*1), Y1
+	VMOVUPD      (BX)(R8*1), Y2
+	VMOVUPD      (CX), Y3
+	VMOVUPD      (AX), Y4
+	VBROADCASTSD 64(SI), Y5
+	VMULPD       Y5, Y2, Y2
+	VBROADCASTSD 72(SI), Y5
+	VMULPD       Y5, Y3, Y5
+	VADDPD       Y5, Y2, Y2
+	VBROADCASTSD 80(SI), Y5
+	VMULPD       Y5, Y2, Y5
+	VBROADCASTSD 88(SI), Y6
+	VMULPD       Y6, Y3, Y6
+	VADDPD       Y6, Y5, Y5
+	VBROADCASTSD 96(SI), Y6
+	VMULPD       Y6, Y4, Y6
+	VADDPD       Y6, Y5, Y5
+	VADDPD       Y5, Y0, Y0
+	VBROADCASTSD 128(SI), Y5
+	VMULPD       Y5, Y1, Y5
+	VSUBPD       Y5, Y1, Y1
+	VBROADCASTSD 104(SI), Y5
+	VMULPD       Y5, Y2, Y5
+	VBROADCASTSD 112(SI), Y6
+	VMULPD       Y6, Y3, Y3
+	VADDPD       Y3, Y5, Y3
+	VBROADCASTSD 120(SI), Y5
+	VMULPD       Y5, Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VADDPD       Y3, Y1, Y1
+	VMOVUPD      Y2, (BX)(R8*1)
+	VMOVUPD      Y0, (BX)
+	VMOVUPD      Y1, (BX)(DI*1)
+	VMOVUPD      32(BX), Y0
+	VMOVUPD      32(BX)(DI*1), Y1
+	VMOVUPD      32(BX)(R8*1), Y2
+	VMOVUPD      32(CX), Y3
+	VMOVUPD      32(AX), Y4
+	VBROADCASTSD 64(SI), Y5
+	VMULPD       Y5, Y2, Y2
+	VBROADCASTSD 72(SI), Y5
+	VMULPD       Y5, Y3, Y5
+	VADDPD       Y5, Y2, Y2
+	VBROADCASTSD 80(SI), Y5
+	VMULPD       Y5, Y2, Y5
+	VBROADCASTSD 88(SI), Y6
+	VMULPD       Y6, Y3, Y6
+	VADDPD       Y6, Y5, Y5
+	VBROADCASTSD 96(SI), Y6
+	VMULPD       Y6, Y4, Y6
+	VADDPD       Y6, Y5, Y5
+	VADDPD       Y5, Y0, Y0
+	VBROADCASTSD 128(SI), Y5
+	VMULPD       Y5, Y1, Y5
+	VSUBPD       Y5, Y1, Y1
+	VBROADCASTSD 104(SI), Y5
+	VMULPD       Y5, Y2, Y5
+	VBROADCASTSD 112(SI), Y6
+	VMULPD       Y6, Y3, Y3
+	VADDPD       Y3, Y5, Y3
+	VBROADCASTSD 120(SI), Y5
+	VMULPD       Y5, Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VADDPD       Y3, Y1, Y1
+	VMOVUPD      Y2, 32(BX)(R8*1)
+	VMOVUPD      Y0, 32(BX)
+	VMOVUPD      Y1, 32(BX)(DI*1)
+	ADDQ         24(SP), BX
+	ADDQ         $0x00000088, SI
+	ADDQ         $0x01, DX
+	CMPQ         DX, 32(SP)
+	JB           loop105
+	VZEROUPPER
+	RET
+
+// func accumulateAVX2(sum []float64, x []float64)
+// Requires: AVX
+TEXT ·accumulateAVX2(SB), NOSPLIT, $0-48
+	MOVQ sum_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	XORL DX, DX
+	MOVQ sum_len+8(FP), BX
+
+loop106:
+	VMOVUPD (CX)(DX*8), Y0
+	VADDPD  (AX)(DX*8), Y0, Y0
+	VMOVUPD Y0, (AX)(DX*8)
+	VMOVUPD 32(CX)(DX*8), Y0
+	VADDPD  32(AX)(DX*8), Y0, Y0
+	VMOVUPD Y0, 32(AX)(DX*8)
+	VMOVUPD 64(CX)(DX*8), Y0
+	VADDPD  64(AX)(DX*8), Y0, Y0
+	VMOVUPD Y0, 64(AX)(DX*8)
+	VMOVUPD 96(CX)(DX*8), Y0
+	VADDPD  96(AX)(DX*8), Y0, Y0
+	VMOVUPD Y0, 96(AX)(DX*8)
+	ADDQ    $0x10, DX
+	CMPQ    DX, BX
+	JB      loop106
+	VZEROUPPER
+	RET
+
+// func projectAVX2(s *State, b *ball)
+// Requires: AVX
+TEXT ·projectAVX2(SB), NOSPLIT, $40-16
+	MOVQ         s+0(FP), AX
+	MOVQ         b+8(FP), CX
+	XORL         DX, DX
+	MOVQ         (AX), BX
+	MOVQ         24(AX), SI
+	VBROADCASTSD 8(CX), Y0
+	MOVQ         32(AX), AX
+	MOVQ         AX, 32(SP)
+
+loop107:
+	LEAQ   (BX)(SI*8), AX
+	LEAQ   (AX)(SI*8), DI
+	LEAQ   (DI)(SI*8), R8
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	VXORPD Y8, Y8, Y8
+	XORL   R9, R9
+
+loop108:
+	VMOVUPD      (BX)(R9*8), Y9
+	VMULPD       Y9, Y9, Y9
+	VADDPD       Y9, Y1, Y1
+	VMOVUPD      32(BX)(R9*8), Y9
+	VMULPD       Y9, Y9, Y9
+	VADDPD       Y9, Y2, Y2
+	VMOVUPD      (AX)(R9*8), Y9
+	VMULPD       Y9, Y9, Y9
+	VADDPD       Y9, Y3, Y3
+	VMOVUPD      32(AX)(R9*8), Y9
+	VMULPD       Y9, Y9, Y9
+	VADDPD       Y9, Y4, Y4
+	VMOVUPD      (DI)(R9*8), Y9
+	VMULPD       Y9, Y9, Y9
+	VADDPD       Y9, Y5, Y5
+	VMOVUPD      32(DI)(R9*8), Y9
+	VMULPD       Y9, Y9, Y9
+	VADDPD       Y9, Y6, Y6
+	VMOVUPD      (R8)(R9*8), Y9
+	VMULPD       Y9, Y9, Y9
+	VADDPD       Y9, Y7, Y7
+	VMOVUPD      32(R8)(R9*8), Y9
+	VMULPD       Y9, Y9, Y9
+	VADDPD       Y9, Y8, Y8
+	ADDQ         $0x08, R9
+	CMPQ         R9, SI
+	JB           loop108
+	VUNPCKLPD    Y3, Y1, Y9
+	VUNPCKHPD    Y3, Y1, Y1
+	VADDPD       Y1, Y9, Y1
+	VUNPCKLPD    Y7, Y5, Y3
+	VUNPCKHPD    Y7, Y5, Y5
+	VADDPD       Y5, Y3, Y3
+	VPERM2F128   $0x20, Y3, Y1, Y5
+	VPERM2F128   $0x31, Y3, Y1, Y1
+	VADDPD       Y1, Y5, Y1
+	VUNPCKLPD    Y4, Y2, Y3
+	VUNPCKHPD    Y4, Y2, Y2
+	VADDPD       Y2, Y3, Y2
+	VUNPCKLPD    Y8, Y6, Y3
+	VUNPCKHPD    Y8, Y6, Y4
+	VADDPD       Y4, Y3, Y3
+	VPERM2F128   $0x20, Y3, Y2, Y4
+	VPERM2F128   $0x31, Y3, Y2, Y2
+	VADDPD       Y2, Y4, Y2
+	VADDPD       Y2, Y1, Y1
+	VCMPPD       $0x1e, Y0, Y1, Y2
+	VMOVMSKPD    Y2, R9
+	TESTL        R9, R9
+	JZ           inside
+	VBROADCASTSD 24(CX), Y3
+	VCMPPD       $0x11, Y3, Y1, Y3
+	VANDNPD      Y2, Y3, Y4
+	VMOVMSKPD    Y4, R9
+	ORL          R9, 32(CX)
+	VSQRTPD      Y1, Y1
+	VANDPD       Y3, Y2, Y2
+	VBROADCASTSD (CX), Y3
+	VDIVPD       Y1, Y3, Y1
+	VBROADCASTSD 16(CX), Y3
+	VBLENDVPD    Y2, Y1, Y3, Y1
+	VMOVUPD      Y1, (SP)
+	XORL         R9, R9
+
+loop109:
+	VMOVUPD      (BX)(R9*8), Y1
+	VBROADCASTSD (SP), Y2
+	VMULPD       Y2, Y1, Y1
+	VMOVUPD      Y1, (BX)(R9*8)
+	VMOVUPD      32(BX)(R9*8), Y1
+	VBROADCASTSD (SP), Y2
+	VMULPD       Y2, Y1, Y1
+	VMOVUPD      Y1, 32(BX)(R9*8)
+	VMOVUPD      (AX)(R9*8), Y1
+	VBROADCASTSD 8(SP), Y2
+	VMULPD       Y2, Y1, Y1
+	VMOVUPD      Y1, (AX)(R9*8)
+	VMOVUPD      32(AX)(R9*8), Y1
+	VBROADCASTSD 8(SP), Y2
+	VMULPD       Y2, Y1, Y1
+	VMOVUPD      Y1, 32(AX)(R9*8)
+	VMOVUPD      (DI)(R9*8), Y1
+	VBROADCASTSD 16(SP), Y2
+	VMULPD       Y2, Y1, Y1
+	VMOVUPD      Y1, (DI)(R9*8)
+	VMOVUPD      32(DI)(R9*8), Y1
+	VBROADCASTSD 16(SP), Y2
+	VMULPD       Y2, Y1, Y1
+	VMOVUPD      Y1, 32(DI)(R9*8)
+	VMOVUPD      (R8)(R9*8), Y1
+	VBROADCASTSD 24(SP), Y2
+	VMULPD       Y2, Y1, Y1
+	VMOVUPD      Y1, (R8)(R9*8)
+	VMOVUPD      32(R8)(R9*8), Y1
+	VBROADCASTSD 24(SP), Y2
+	VMULPD       Y2, Y1, Y1
+	VMOVUPD      Y1, 32(R8)(R9*8)
+	ADDQ         $0x08, R9
+	CMPQ         R9, SI
+	JB           loop109
+
+inside:
+	LEAQ (R8)(SI*8), BX
+	ADDQ $0x04, DX
+	CMPQ DX, 32(SP)
+	JB   loop107
 	VZEROUPPER
 	RET
 
@@ -6536,7 +8115,7 @@ TEXT ·td0AVX2(SB), NOSPLIT, $112-64
 	MOVQ         32(CX), CX
 	MOVQ         CX, 104(SP)
 
-loop84:
+loop110:
 	VXORPD  Y1, Y1, Y1
 	VMOVUPD Y1, 16(SP)
 	VXORPD  Y1, Y1, Y1
@@ -6545,7 +8124,7 @@ loop84:
 	LEAQ    (CX)(SI*4), CX
 	MOVQ    steps_base+40(FP), R8
 
-loop85:
+loop111:
 	VBROADCASTSD (R8), Y1
 	MOVQ         (CX), R10
 	MOVL         R10, R9
@@ -6562,7 +8141,7 @@ loop85:
 	ADDQ         DI, R9
 	XORL         R13, R13
 
-loop86:
+loop112:
 	VMOVUPD      (R9)(AX*1), Y4
 	VMOVUPD      (DX)(R11*8), Y5
 	VMULPD       Y4, Y2, Y4
@@ -6588,7 +8167,7 @@ loop86:
 	ADDQ         $0x08, R12
 	ADDQ         $0x08, R13
 	CMPQ         R13, 8(SP)
-	JB           loop86
+	JB           loop112
 	VADDPD       Y3, Y15, Y2
 	ADDQ         R10, R10
 	MOVQ         (BX)(R10*8), R11
@@ -6602,7 +8181,7 @@ loop86:
 	ADDQ         DI, R10
 	XORL         R12, R12
 
-loop87:
+loop113:
 	VMOVUPD      (R10)(AX*1), Y5
 	VMOVUPD      (DX)(R9*8), Y6
 	VMULPD       Y5, Y3, Y5
@@ -6628,7 +8207,7 @@ loop87:
 	ADDQ         $0x08, R11
 	ADDQ         $0x08, R12
 	CMPQ         R12, 8(SP)
-	JB           loop87
+	JB           loop113
 	VADDPD       Y4, Y15, Y3
 	MOVQ         8(CX), R10
 	MOVL         R10, R9
@@ -6645,7 +8224,7 @@ loop87:
 	ADDQ         DI, R9
 	XORL         R13, R13
 
-loop88:
+loop114:
 	VMOVUPD      (R9)(AX*1), Y6
 	VMOVUPD      (DX)(R11*8), Y7
 	VMULPD       Y6, Y4, Y6
@@ -6671,7 +8250,7 @@ loop88:
 	ADDQ         $0x08, R12
 	ADDQ         $0x08, R13
 	CMPQ         R13, 8(SP)
-	JB           loop88
+	JB           loop114
 	VADDPD       Y5, Y15, Y4
 	ADDQ         R10, R10
 	MOVQ         (BX)(R10*8), R11
@@ -6685,7 +8264,7 @@ loop88:
 	ADDQ         DI, R10
 	XORL         R12, R12
 
-loop89:
+loop115:
 	VMOVUPD      (R10)(AX*1), Y7
 	VMOVUPD      (DX)(R9*8), Y8
 	VMULPD       Y7, Y5, Y7
@@ -6711,7 +8290,7 @@ loop89:
 	ADDQ         $0x08, R11
 	ADDQ         $0x08, R12
 	CMPQ         R12, 8(SP)
-	JB           loop89
+	JB           loop115
 	VADDPD       Y6, Y15, Y5
 	VPERM2F128   $0x21, Y4, Y2, Y6
 	VBLENDPD     $0x0c, Y4, Y2, Y2
@@ -6739,7 +8318,7 @@ loop89:
 	ADDQ         DI, R9
 	XORL         R13, R13
 
-loop90:
+loop116:
 	VMOVUPD      (R9)(AX*1), Y4
 	VMOVUPD      (DX)(R11*8), Y5
 	VMULPD       Y4, Y2, Y4
@@ -6765,7 +8344,7 @@ loop90:
 	ADDQ         $0x08, R12
 	ADDQ         $0x08, R13
 	CMPQ         R13, 8(SP)
-	JB           loop90
+	JB           loop116
 	VADDPD       Y3, Y15, Y2
 	ADDQ         R10, R10
 	MOVQ         (BX)(R10*8), R11
@@ -6779,7 +8358,7 @@ loop90:
 	ADDQ         DI, R10
 	XORL         R12, R12
 
-loop91:
+loop117:
 	VMOVUPD      (R10)(AX*1), Y5
 	VMOVUPD      (DX)(R9*8), Y6
 	VMULPD       Y5, Y3, Y5
@@ -6805,7 +8384,7 @@ loop91:
 	ADDQ         $0x08, R11
 	ADDQ         $0x08, R12
 	CMPQ         R12, 8(SP)
-	JB           loop91
+	JB           loop117
 	VADDPD       Y4, Y15, Y3
 	MOVQ         24(CX), R10
 	MOVL         R10, R9
@@ -6822,7 +8401,7 @@ loop91:
 	ADDQ         DI, R9
 	XORL         R13, R13
 
-loop92:
+loop118:
 	VMOVUPD      (R9)(AX*1), Y6
 	VMOVUPD      (DX)(R11*8), Y7
 	VMULPD       Y6, Y4, Y6
@@ -6848,7 +8427,7 @@ loop92:
 	ADDQ         $0x08, R12
 	ADDQ         $0x08, R13
 	CMPQ         R13, 8(SP)
-	JB           loop92
+	JB           loop118
 	VADDPD       Y5, Y15, Y4
 	ADDQ         R10, R10
 	MOVQ         (BX)(R10*8), R11
@@ -6862,7 +8441,7 @@ loop92:
 	ADDQ         DI, R10
 	XORL         R12, R12
 
-loop93:
+loop119:
 	VMOVUPD      (R10)(AX*1), Y7
 	VMOVUPD      (DX)(R9*8), Y8
 	VMULPD       Y7, Y5, Y7
@@ -6888,7 +8467,7 @@ loop93:
 	ADDQ         $0x08, R11
 	ADDQ         $0x08, R12
 	CMPQ         R12, 8(SP)
-	JB           loop93
+	JB           loop119
 	VADDPD       Y6, Y15, Y5
 	VPERM2F128   $0x21, Y4, Y2, Y6
 	VBLENDPD     $0x0c, Y4, Y2, Y2
@@ -6904,14 +8483,14 @@ loop93:
 	ADDQ         88(SP), CX
 	ADDQ         $0x08, R8
 	CMPQ         R8, 96(SP)
-	JB           loop85
+	JB           loop111
 	VBROADCASTSD 16(SP), Y1
 	MOVQ         8(SP), CX
 	IMUL3Q       $0x00000000, CX, CX
 	ADDQ         DI, CX
 	XORL         R8, R8
 
-loop94:
+loop120:
 	VMULPD       (CX)(AX*1), Y1, Y2
 	VADDPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (CX)
@@ -6921,14 +8500,14 @@ loop94:
 	ADDQ         $0x40, CX
 	ADDQ         $0x08, R8
 	CMPQ         R8, 8(SP)
-	JB           loop94
+	JB           loop120
 	VBROADCASTSD 24(SP), Y1
 	MOVQ         8(SP), CX
 	IMUL3Q       $0x00000008, CX, CX
 	ADDQ         DI, CX
 	XORL         R8, R8
 
-loop95:
+loop121:
 	VMULPD       (CX)(AX*1), Y1, Y2
 	VADDPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (CX)
@@ -6938,14 +8517,14 @@ loop95:
 	ADDQ         $0x40, CX
 	ADDQ         $0x08, R8
 	CMPQ         R8, 8(SP)
-	JB           loop95
+	JB           loop121
 	VBROADCASTSD 32(SP), Y1
 	MOVQ         8(SP), CX
 	IMUL3Q       $0x00000010, CX, CX
 	ADDQ         DI, CX
 	XORL         R8, R8
 
-loop96:
+loop122:
 	VMULPD       (CX)(AX*1), Y1, Y2
 	VADDPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (CX)
@@ -6955,14 +8534,14 @@ loop96:
 	ADDQ         $0x40, CX
 	ADDQ         $0x08, R8
 	CMPQ         R8, 8(SP)
-	JB           loop96
+	JB           loop122
 	VBROADCASTSD 40(SP), Y1
 	MOVQ         8(SP), CX
 	IMUL3Q       $0x00000018, CX, CX
 	ADDQ         DI, CX
 	XORL         R8, R8
 
-loop97:
+loop123:
 	VMULPD       (CX)(AX*1), Y1, Y2
 	VADDPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (CX)
@@ -6972,14 +8551,14 @@ loop97:
 	ADDQ         $0x40, CX
 	ADDQ         $0x08, R8
 	CMPQ         R8, 8(SP)
-	JB           loop97
+	JB           loop123
 	VBROADCASTSD 48(SP), Y1
 	MOVQ         8(SP), CX
 	IMUL3Q       $0x00000020, CX, CX
 	ADDQ         DI, CX
 	XORL         R8, R8
 
-loop98:
+loop124:
 	VMULPD       (CX)(AX*1), Y1, Y2
 	VADDPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (CX)
@@ -6989,14 +8568,14 @@ loop98:
 	ADDQ         $0x40, CX
 	ADDQ         $0x08, R8
 	CMPQ         R8, 8(SP)
-	JB           loop98
+	JB           loop124
 	VBROADCASTSD 56(SP), Y1
 	MOVQ         8(SP), CX
 	IMUL3Q       $0x00000028, CX, CX
 	ADDQ         DI, CX
 	XORL         R8, R8
 
-loop99:
+loop125:
 	VMULPD       (CX)(AX*1), Y1, Y2
 	VADDPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (CX)
@@ -7006,14 +8585,14 @@ loop99:
 	ADDQ         $0x40, CX
 	ADDQ         $0x08, R8
 	CMPQ         R8, 8(SP)
-	JB           loop99
+	JB           loop125
 	VBROADCASTSD 64(SP), Y1
 	MOVQ         8(SP), CX
 	IMUL3Q       $0x00000030, CX, CX
 	ADDQ         DI, CX
 	XORL         R8, R8
 
-loop100:
+loop126:
 	VMULPD       (CX)(AX*1), Y1, Y2
 	VADDPD       (CX), Y2, Y2
 	VMOVUPD      Y2, (CX)
@@ -7023,14 +8602,14 @@ loop100:
 	ADDQ         $0x40, CX
 	ADDQ         $0x08, R8
 	CMPQ         R8, 8(SP)
-	JB           loop100
+	JB           loop126
 	VBROADCASTSD 72(SP), Y1
 	MOVQ         8(SP), CX
 	IMUL3Q       $0x00000038, CX, CX
 	ADDQ         DI, CX
 	XORL         R8, R8
 
-loop101:
+loop127:
 	VMULPD  (CX)(AX*1), Y1, Y2
 	VADDPD  (CX), Y2, Y2
 	VMOVUPD Y2, (CX)
@@ -7040,11 +8619,11 @@ loop101:
 	ADDQ    $0x40, CX
 	ADDQ    $0x08, R8
 	CMPQ    R8, 8(SP)
-	JB      loop101
+	JB      loop127
 	ADDQ    80(SP), DI
 	ADDQ    $0x08, SI
 	CMPQ    SI, 104(SP)
-	JB      loop84
+	JB      loop110
 	VZEROUPPER
 	RET
 
@@ -7077,7 +8656,7 @@ TEXT ·traced0AVX2(SB), NOSPLIT, $112-64
 	MOVQ         32(CX), R8
 	MOVQ         R8, 104(SP)
 
-loop102:
+loop128:
 	VXORPD  Y1, Y1, Y1
 	VMOVUPD Y1, 16(SP)
 	VXORPD  Y1, Y1, Y1
@@ -7086,7 +8665,7 @@ loop102:
 	LEAQ    (R8)(SI*4), R8
 	MOVQ    steps_base+40(FP), R9
 
-loop103:
+loop129:
 	VBROADCASTSD (R9), Y1
 	MOVQ         (R8), R11
 	MOVL         R11, R10
@@ -7104,7 +8683,7 @@ loop103:
 	ADDQ         DI, R14
 	XORL         R15, R15
 
-loop104:
+loop130:
 	VMOVUPD      (R14)(AX*1), Y5
 	VMOVUPD      (DX)(R12*8), Y6
 	VMULPD       Y5, Y2, Y7
@@ -7134,7 +8713,7 @@ loop104:
 	ADDQ         $0x08, R13
 	ADDQ         $0x08, R15
 	CMPQ         R15, 8(SP)
-	JB           loop104
+	JB           loop130
 	MOVQ         (SP), R12
 	MOVQ         8(R12)(R10*8), R13
 	MOVQ         R13, 64(CX)(SI*8)
@@ -7154,7 +8733,7 @@ loop104:
 	ADDQ         DI, R13
 	XORL         R14, R14
 
-loop105:
+loop131:
 	VMOVUPD      (R13)(AX*1), Y6
 	VMOVUPD      (DX)(R10*8), Y7
 	VMULPD       Y6, Y3, Y8
@@ -7184,7 +8763,7 @@ loop105:
 	ADDQ         $0x08, R12
 	ADDQ         $0x08, R14
 	CMPQ         R14, 8(SP)
-	JB           loop105
+	JB           loop131
 	MOVQ         (SP), R10
 	MOVQ         8(R10)(R11*8), R12
 	MOVQ         R12, 72(CX)(SI*8)
@@ -7207,7 +8786,7 @@ loop105:
 	ADDQ         DI, R14
 	XORL         R15, R15
 
-loop106:
+loop132:
 	VMOVUPD      (R14)(AX*1), Y7
 	VMOVUPD      (DX)(R12*8), Y8
 	VMULPD       Y7, Y4, Y9
@@ -7237,7 +8816,7 @@ loop106:
 	ADDQ         $0x08, R13
 	ADDQ         $0x08, R15
 	CMPQ         R15, 8(SP)
-	JB           loop106
+	JB           loop132
 	MOVQ         (SP), R12
 	MOVQ         8(R12)(R10*8), R13
 	MOVQ         R13, 80(CX)(SI*8)
@@ -7257,7 +8836,7 @@ loop106:
 	ADDQ         DI, R13
 	XORL         R14, R14
 
-loop107:
+loop133:
 	VMOVUPD      (R13)(AX*1), Y8
 	VMOVUPD      (DX)(R10*8), Y9
 	VMULPD       Y8, Y5, Y10
@@ -7287,7 +8866,7 @@ loop107:
 	ADDQ         $0x08, R12
 	ADDQ         $0x08, R14
 	CMPQ         R14, 8(SP)
-	JB           loop107
+	JB           loop133
 	MOVQ         (SP), R10
 	MOVQ         8(R10)(R11*8), R12
 	MOVQ         R12, 88(CX)(SI*8)
@@ -7321,7 +8900,7 @@ loop107:
 	ADDQ         DI, R14
 	XORL         R15, R15
 
-loop108:
+loop134:
 	VMOVUPD      (R14)(AX*1), Y5
 	VMOVUPD      (DX)(R12*8), Y6
 	VMULPD       Y5, Y2, Y7
@@ -7351,7 +8930,7 @@ loop108:
 	ADDQ         $0x08, R13
 	ADDQ         $0x08, R15
 	CMPQ         R15, 8(SP)
-	JB           loop108
+	JB           loop134
 	MOVQ         (SP), R12
 	MOVQ         8(R12)(R10*8), R13
 	MOVQ         R13, 96(CX)(SI*8)
@@ -7371,7 +8950,7 @@ loop108:
 	ADDQ         DI, R13
 	XORL         R14, R14
 
-loop109:
+loop135:
 	VMOVUPD      (R13)(AX*1), Y6
 	VMOVUPD      (DX)(R10*8), Y7
 	VMULPD       Y6, Y3, Y8
@@ -7401,7 +8980,7 @@ loop109:
 	ADDQ         $0x08, R12
 	ADDQ         $0x08, R14
 	CMPQ         R14, 8(SP)
-	JB           loop109
+	JB           loop135
 	MOVQ         (SP), R10
 	MOVQ         8(R10)(R11*8), R12
 	MOVQ         R12, 104(CX)(SI*8)
@@ -7424,7 +9003,7 @@ loop109:
 	ADDQ         DI, R14
 	XORL         R15, R15
 
-loop110:
+loop136:
 	VMOVUPD      (R14)(AX*1), Y7
 	VMOVUPD      (DX)(R12*8), Y8
 	VMULPD       Y7, Y4, Y9
@@ -7454,7 +9033,7 @@ loop110:
 	ADDQ         $0x08, R13
 	ADDQ         $0x08, R15
 	CMPQ         R15, 8(SP)
-	JB           loop110
+	JB           loop136
 	MOVQ         (SP), R12
 	MOVQ         8(R12)(R10*8), R13
 	MOVQ         R13, 112(CX)(SI*8)
@@ -7474,7 +9053,7 @@ loop110:
 	ADDQ         DI, R13
 	XORL         R14, R14
 
-loop111:
+loop137:
 	VMOVUPD      (R13)(AX*1), Y8
 	VMOVUPD      (DX)(R10*8), Y9
 	VMULPD       Y8, Y5, Y10
@@ -7504,7 +9083,7 @@ loop111:
 	ADDQ         $0x08, R12
 	ADDQ         $0x08, R14
 	CMPQ         R14, 8(SP)
-	JB           loop111
+	JB           loop137
 	MOVQ         (SP), R10
 	MOVQ         8(R10)(R11*8), R12
 	MOVQ         R12, 120(CX)(SI*8)
@@ -7525,14 +9104,14 @@ loop111:
 	ADDQ         88(SP), R8
 	ADDQ         $0x08, R9
 	CMPQ         R9, 96(SP)
-	JB           loop103
+	JB           loop129
 	VBROADCASTSD 16(SP), Y1
 	MOVQ         8(SP), R8
 	IMUL3Q       $0x00000000, R8, R8
 	ADDQ         DI, R8
 	XORL         R9, R9
 
-loop112:
+loop138:
 	VMULPD       (R8)(AX*1), Y1, Y2
 	VADDPD       (R8), Y2, Y2
 	VMOVUPD      Y2, (R8)
@@ -7542,14 +9121,14 @@ loop112:
 	ADDQ         $0x40, R8
 	ADDQ         $0x08, R9
 	CMPQ         R9, 8(SP)
-	JB           loop112
+	JB           loop138
 	VBROADCASTSD 24(SP), Y1
 	MOVQ         8(SP), R8
 	IMUL3Q       $0x00000008, R8, R8
 	ADDQ         DI, R8
 	XORL         R9, R9
 
-loop113:
+loop139:
 	VMULPD       (R8)(AX*1), Y1, Y2
 	VADDPD       (R8), Y2, Y2
 	VMOVUPD      Y2, (R8)
@@ -7559,14 +9138,14 @@ loop113:
 	ADDQ         $0x40, R8
 	ADDQ         $0x08, R9
 	CMPQ         R9, 8(SP)
-	JB           loop113
+	JB           loop139
 	VBROADCASTSD 32(SP), Y1
 	MOVQ         8(SP), R8
 	IMUL3Q       $0x00000010, R8, R8
 	ADDQ         DI, R8
 	XORL         R9, R9
 
-loop114:
+loop140:
 	VMULPD       (R8)(AX*1), Y1, Y2
 	VADDPD       (R8), Y2, Y2
 	VMOVUPD      Y2, (R8)
@@ -7576,14 +9155,14 @@ loop114:
 	ADDQ         $0x40, R8
 	ADDQ         $0x08, R9
 	CMPQ         R9, 8(SP)
-	JB           loop114
+	JB           loop140
 	VBROADCASTSD 40(SP), Y1
 	MOVQ         8(SP), R8
 	IMUL3Q       $0x00000018, R8, R8
 	ADDQ         DI, R8
 	XORL         R9, R9
 
-loop115:
+loop141:
 	VMULPD       (R8)(AX*1), Y1, Y2
 	VADDPD       (R8), Y2, Y2
 	VMOVUPD      Y2, (R8)
@@ -7593,14 +9172,14 @@ loop115:
 	ADDQ         $0x40, R8
 	ADDQ         $0x08, R9
 	CMPQ         R9, 8(SP)
-	JB           loop115
+	JB           loop141
 	VBROADCASTSD 48(SP), Y1
 	MOVQ         8(SP), R8
 	IMUL3Q       $0x00000020, R8, R8
 	ADDQ         DI, R8
 	XORL         R9, R9
 
-loop116:
+loop142:
 	VMULPD       (R8)(AX*1), Y1, Y2
 	VADDPD       (R8), Y2, Y2
 	VMOVUPD      Y2, (R8)
@@ -7610,14 +9189,14 @@ loop116:
 	ADDQ         $0x40, R8
 	ADDQ         $0x08, R9
 	CMPQ         R9, 8(SP)
-	JB           loop116
+	JB           loop142
 	VBROADCASTSD 56(SP), Y1
 	MOVQ         8(SP), R8
 	IMUL3Q       $0x00000028, R8, R8
 	ADDQ         DI, R8
 	XORL         R9, R9
 
-loop117:
+loop143:
 	VMULPD       (R8)(AX*1), Y1, Y2
 	VADDPD       (R8), Y2, Y2
 	VMOVUPD      Y2, (R8)
@@ -7627,14 +9206,14 @@ loop117:
 	ADDQ         $0x40, R8
 	ADDQ         $0x08, R9
 	CMPQ         R9, 8(SP)
-	JB           loop117
+	JB           loop143
 	VBROADCASTSD 64(SP), Y1
 	MOVQ         8(SP), R8
 	IMUL3Q       $0x00000030, R8, R8
 	ADDQ         DI, R8
 	XORL         R9, R9
 
-loop118:
+loop144:
 	VMULPD       (R8)(AX*1), Y1, Y2
 	VADDPD       (R8), Y2, Y2
 	VMOVUPD      Y2, (R8)
@@ -7644,14 +9223,14 @@ loop118:
 	ADDQ         $0x40, R8
 	ADDQ         $0x08, R9
 	CMPQ         R9, 8(SP)
-	JB           loop118
+	JB           loop144
 	VBROADCASTSD 72(SP), Y1
 	MOVQ         8(SP), R8
 	IMUL3Q       $0x00000038, R8, R8
 	ADDQ         DI, R8
 	XORL         R9, R9
 
-loop119:
+loop145:
 	VMULPD  (R8)(AX*1), Y1, Y2
 	VADDPD  (R8), Y2, Y2
 	VMOVUPD Y2, (R8)
@@ -7661,11 +9240,11 @@ loop119:
 	ADDQ    $0x40, R8
 	ADDQ    $0x08, R9
 	CMPQ    R9, 8(SP)
-	JB      loop119
+	JB      loop145
 	ADDQ    80(SP), DI
 	ADDQ    $0x08, SI
 	CMPQ    SI, 104(SP)
-	JB      loop102
+	JB      loop128
 	VZEROUPPER
 	RET
 
@@ -7698,7 +9277,7 @@ TEXT ·td1AVX2(SB), NOSPLIT, $176-64
 	MOVQ         32(CX), CX
 	MOVQ         CX, 168(SP)
 
-loop120:
+loop146:
 	VXORPD  Y1, Y1, Y1
 	VMOVUPD Y1, 16(SP)
 	VXORPD  Y1, Y1, Y1
@@ -7711,7 +9290,7 @@ loop120:
 	LEAQ    (CX)(SI*4), CX
 	MOVQ    steps_base+40(FP), R8
 
-loop121:
+loop147:
 	VBROADCASTSD (R8), Y1
 	MOVQ         (CX), R10
 	MOVL         R10, R9
@@ -8232,7 +9811,7 @@ loop121:
 	ADDQ         152(SP), CX
 	ADDQ         $0x08, R8
 	CMPQ         R8, 160(SP)
-	JB           loop121
+	JB           loop147
 	VBROADCASTSD 16(SP), Y1
 	VMULPD       (DI)(AX*1), Y1, Y2
 	VADDPD       (DI), Y2, Y2
@@ -8348,7 +9927,7 @@ loop121:
 	ADDQ         144(SP), DI
 	ADDQ         $0x10, SI
 	CMPQ         SI, 168(SP)
-	JB           loop120
+	JB           loop146
 	VZEROUPPER
 	RET
 
@@ -8381,7 +9960,7 @@ TEXT ·traced1AVX2(SB), NOSPLIT, $176-64
 	MOVQ         32(CX), R8
 	MOVQ         R8, 168(SP)
 
-loop122:
+loop148:
 	VXORPD  Y1, Y1, Y1
 	VMOVUPD Y1, 16(SP)
 	VXORPD  Y1, Y1, Y1
@@ -8394,7 +9973,7 @@ loop122:
 	LEAQ    (R8)(SI*4), R8
 	MOVQ    steps_base+40(FP), R9
 
-loop123:
+loop149:
 	VBROADCASTSD (R9), Y1
 	MOVQ         (R8), R11
 	MOVL         R11, R10
@@ -9075,7 +10654,7 @@ loop123:
 	ADDQ         152(SP), R8
 	ADDQ         $0x08, R9
 	CMPQ         R9, 160(SP)
-	JB           loop123
+	JB           loop149
 	VBROADCASTSD 16(SP), Y1
 	VMULPD       (DI)(AX*1), Y1, Y2
 	VADDPD       (DI), Y2, Y2
@@ -9191,7 +10770,7 @@ loop123:
 	ADDQ         144(SP), DI
 	ADDQ         $0x10, SI
 	CMPQ         SI, 168(SP)
-	JB           loop122
+	JB           loop148
 	VZEROUPPER
 	RET
 
@@ -9224,7 +10803,7 @@ TEXT ·td2AVX2(SB), NOSPLIT, $112-64
 	MOVQ         32(CX), CX
 	MOVQ         CX, 104(SP)
 
-loop124:
+loop150:
 	VXORPD  Y1, Y1, Y1
 	VMOVUPD Y1, 16(SP)
 	VXORPD  Y1, Y1, Y1
@@ -9233,7 +10812,7 @@ loop124:
 	LEAQ    (CX)(SI*4), CX
 	MOVQ    steps_base+40(FP), R8
 
-loop125:
+loop151:
 	VBROADCASTSD (R8), Y1
 	MOVQ         (CX), R10
 	MOVL         R10, R9
@@ -9656,7 +11235,7 @@ loop125:
 	ADDQ         88(SP), CX
 	ADDQ         $0x08, R8
 	CMPQ         R8, 96(SP)
-	JB           loop125
+	JB           loop151
 	VBROADCASTSD 16(SP), Y1
 	VMULPD       (DI)(AX*1), Y1, Y2
 	VADDPD       (DI), Y2, Y2
@@ -9764,7 +11343,7 @@ loop125:
 	ADDQ         80(SP), DI
 	ADDQ         $0x08, SI
 	CMPQ         SI, 104(SP)
-	JB           loop124
+	JB           loop150
 	VZEROUPPER
 	RET
 
@@ -9797,7 +11376,7 @@ TEXT ·traced2AVX2(SB), NOSPLIT, $112-64
 	MOVQ         32(CX), R8
 	MOVQ         R8, 104(SP)
 
-loop126:
+loop152:
 	VXORPD  Y1, Y1, Y1
 	VMOVUPD Y1, 16(SP)
 	VXORPD  Y1, Y1, Y1
@@ -9806,7 +11385,7 @@ loop126:
 	LEAQ    (R8)(SI*4), R8
 	MOVQ    steps_base+40(FP), R9
 
-loop127:
+loop153:
 	VBROADCASTSD (R9), Y1
 	MOVQ         (R8), R11
 	MOVL         R11, R10
@@ -10341,7 +11920,7 @@ loop127:
 	ADDQ         88(SP), R8
 	ADDQ         $0x08, R9
 	CMPQ         R9, 96(SP)
-	JB           loop127
+	JB           loop153
 	VBROADCASTSD 16(SP), Y1
 	VMULPD       (DI)(AX*1), Y1, Y2
 	VADDPD       (DI), Y2, Y2
@@ -10449,7 +12028,7 @@ loop127:
 	ADDQ         80(SP), DI
 	ADDQ         $0x08, SI
 	CMPQ         SI, 104(SP)
-	JB           loop126
+	JB           loop152
 	VZEROUPPER
 	RET
 
@@ -10482,7 +12061,7 @@ TEXT ·td3AVX2(SB), NOSPLIT, $112-64
 	MOVQ         32(CX), CX
 	MOVQ         CX, 104(SP)
 
-loop128:
+loop154:
 	VXORPD  Y1, Y1, Y1
 	VMOVUPD Y1, 16(SP)
 	VXORPD  Y1, Y1, Y1
@@ -10491,7 +12070,7 @@ loop128:
 	LEAQ    (CX)(SI*4), CX
 	MOVQ    steps_base+40(FP), R8
 
-loop129:
+loop155:
 	VBROADCASTSD (R8), Y1
 	MOVQ         (CX), R10
 	MOVL         R10, R9
@@ -11074,7 +12653,7 @@ loop129:
 	ADDQ         88(SP), CX
 	ADDQ         $0x08, R8
 	CMPQ         R8, 96(SP)
-	JB           loop129
+	JB           loop155
 	VBROADCASTSD 16(SP), Y1
 	VMULPD       (DI)(AX*1), Y1, Y2
 	VADDPD       (DI), Y2, Y2
@@ -11230,7 +12809,7 @@ loop129:
 	ADDQ         80(SP), DI
 	ADDQ         $0x08, SI
 	CMPQ         SI, 104(SP)
-	JB           loop128
+	JB           loop154
 	VZEROUPPER
 	RET
 
@@ -11263,7 +12842,7 @@ TEXT ·traced3AVX2(SB), NOSPLIT, $112-64
 	MOVQ         32(CX), R8
 	MOVQ         R8, 104(SP)
 
-loop130:
+loop156:
 	VXORPD  Y1, Y1, Y1
 	VMOVUPD Y1, 16(SP)
 	VXORPD  Y1, Y1, Y1
@@ -11272,7 +12851,7 @@ loop130:
 	LEAQ    (R8)(SI*4), R8
 	MOVQ    steps_base+40(FP), R9
 
-loop131:
+loop157:
 	VBROADCASTSD (R9), Y1
 	MOVQ         (R8), R11
 	MOVL         R11, R10
@@ -11999,7 +13578,7 @@ loop131:
 	ADDQ         88(SP), R8
 	ADDQ         $0x08, R9
 	CMPQ         R9, 96(SP)
-	JB           loop131
+	JB           loop157
 	VBROADCASTSD 16(SP), Y1
 	VMULPD       (DI)(AX*1), Y1, Y2
 	VADDPD       (DI), Y2, Y2
@@ -12155,7 +13734,7 @@ loop131:
 	ADDQ         80(SP), DI
 	ADDQ         $0x08, SI
 	CMPQ         SI, 104(SP)
-	JB           loop130
+	JB           loop156
 	VZEROUPPER
 	RET
 
@@ -12188,7 +13767,7 @@ TEXT ·td4AVX2(SB), NOSPLIT, $112-64
 	MOVQ         32(CX), CX
 	MOVQ         CX, 104(SP)
 
-loop132:
+loop158:
 	VXORPD  Y1, Y1, Y1
 	VMOVUPD Y1, 16(SP)
 	VXORPD  Y1, Y1, Y1
@@ -12197,7 +13776,7 @@ loop132:
 	LEAQ    (CX)(SI*4), CX
 	MOVQ    steps_base+40(FP), R8
 
-loop133:
+loop159:
 	VBROADCASTSD (R8), Y1
 	MOVQ         (CX), R10
 	MOVL         R10, R9
@@ -12940,7 +14519,7 @@ loop133:
 	ADDQ         88(SP), CX
 	ADDQ         $0x08, R8
 	CMPQ         R8, 96(SP)
-	JB           loop133
+	JB           loop159
 	VBROADCASTSD 16(SP), Y1
 	VMULPD       (DI)(AX*1), Y1, Y2
 	VADDPD       (DI), Y2, Y2
@@ -13144,7 +14723,7 @@ loop133:
 	ADDQ         80(SP), DI
 	ADDQ         $0x08, SI
 	CMPQ         SI, 104(SP)
-	JB           loop132
+	JB           loop158
 	VZEROUPPER
 	RET
 
@@ -13177,7 +14756,7 @@ TEXT ·traced4AVX2(SB), NOSPLIT, $112-64
 	MOVQ         32(CX), R8
 	MOVQ         R8, 104(SP)
 
-loop134:
+loop160:
 	VXORPD  Y1, Y1, Y1
 	VMOVUPD Y1, 16(SP)
 	VXORPD  Y1, Y1, Y1
@@ -13186,7 +14765,7 @@ loop134:
 	LEAQ    (R8)(SI*4), R8
 	MOVQ    steps_base+40(FP), R9
 
-loop135:
+loop161:
 	VBROADCASTSD (R9), Y1
 	MOVQ         (R8), R11
 	MOVL         R11, R10
@@ -14105,7 +15684,7 @@ loop135:
 	ADDQ         88(SP), R8
 	ADDQ         $0x08, R9
 	CMPQ         R9, 96(SP)
-	JB           loop135
+	JB           loop161
 	VBROADCASTSD 16(SP), Y1
 	VMULPD       (DI)(AX*1), Y1, Y2
 	VADDPD       (DI), Y2, Y2
@@ -14309,6 +15888,6 @@ loop135:
 	ADDQ         80(SP), DI
 	ADDQ         $0x08, SI
 	CMPQ         SI, 104(SP)
-	JB           loop134
+	JB           loop160
 	VZEROUPPER
 	RET

@@ -23,7 +23,7 @@ func NewTabular(sys *model.System, which []int32) *Tabular {
 		return nil
 	}
 	entry := func(state int32) int { return t.Features[state].Position(0) }
-	return &Tabular{dim: sys.Dim, discount: t.Discount, moves: moves(t, which, sys.Dim, entry)}
+	return &Tabular{dim: sys.Dim, discount: t.Discount, moves: moves(t.Transitions, which, sys.Dim, entry)}
 }
 
 // Cost implements [Rule].

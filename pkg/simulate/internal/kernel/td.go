@@ -26,11 +26,8 @@ type trace struct{ weight, carry float64 }
 // NewTD returns the rule that applies outcome number which[e] of a system on edge e.
 func NewTD(sys *model.System, which []int32) *TD {
 	t, stride := sys.TD, pad(sys.Dim)
-	r := &TD{dim: sys.Dim, stride: stride, discount: t.Discount, features: aligned[float64]((len(t.Features) + 1) * stride)}
-	for state, phi := range t.Features {
-		phi.AddTo(r.features[state*stride:], 1)
-	}
-	r.moves = moves(t, which, len(t.Features)*stride, func(state int32) int { return int(state) * stride })
+	r := &TD{dim: sys.Dim, stride: stride, discount: t.Discount}
+	r.features, r.moves = layOutFeatures(t.Features, t.Transitions, which, stride)
 	if !plain(t) {
 		for _, outcome := range which {
 			r.traces = append(r.traces, trace{t.Transitions[outcome].Weight, t.Carry(int(outcome))})
@@ -39,11 +36,20 @@ func NewTD(sys *model.System, which []int32) *TD {
 	return r
 }
 
+// layOutFeatures returns a row for each state and then a row of zeros, and the move on each edge.
+func layOutFeatures(features []model.Vector, transitions []model.Transition, which []int32, stride int) ([]float64, []move) {
+	rows := aligned[float64]((len(features) + 1) * stride)
+	for state, phi := range features {
+		phi.AddTo(rows[state*stride:], 1)
+	}
+	return rows, moves(transitions, which, len(features)*stride, func(state int32) int { return int(state) * stride })
+}
+
 // moves returns the move on each edge, given the offsets of an episode's end and of each state.
-func moves(t *model.TD, which []int32, end int, offset func(state int32) int) []move {
+func moves(transitions []model.Transition, which []int32, end int, offset func(state int32) int) []move {
 	all := make([]move, len(which))
 	for edge, outcome := range which {
-		tr := t.Transitions[outcome]
+		tr := transitions[outcome]
 		all[edge] = move{uint32(offset(tr.From)), uint32(end), tr.Reward}
 		if tr.To >= 0 {
 			all[edge].to = uint32(offset(tr.To))

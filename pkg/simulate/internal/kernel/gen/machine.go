@@ -66,6 +66,22 @@ func (m machine) zero() reg.VecVirtual {
 	return r
 }
 
+func (m machine) zeros() []Op {
+	vector := make([]Op, m.parts)
+	for part := range vector {
+		vector[part] = m.zero()
+	}
+	return vector
+}
+
+// scale returns a new register that holds x times one number.
+func (m machine) scale(x Op, factor Mem) reg.VecVirtual {
+	if m.parts == 1 {
+		return m.op(VMULPD_BCST, x, factor)
+	}
+	return m.mul(x, m.broadcast(factor))
+}
+
 // addTo adds y to x, which may be in memory, and returns a register with the sum.
 func (m machine) addTo(x, y Op) Op {
 	if !IsMem(x) {
@@ -103,4 +119,27 @@ func totals(s [quad]Op) reg.VecVirtual {
 	}
 	even, odd := pairs(s[0], s[2]), pairs(s[1], s[3])
 	return avx2.add(avx2.op(VUNPCKLPD, even, odd), avx2.op(VUNPCKHPD, even, odd))
+}
+
+// totalsOf returns ((s0 + s1) + (s2 + s3)) + ((s4 + s5) + (s6 + s7)) for each of four vectors s.
+func (m machine) totalsOf(s [quad][]Op) Op {
+	neighbours := func(a, b Op) Op { return m.add(m.op(VUNPCKLPD, a, b), m.op(VUNPCKHPD, a, b)) }
+	// blocks adds two choices from the 128-bit blocks of a and b.
+	blocks := func(choose func(...Op), first, second uint8, a, b Op) reg.VecVirtual {
+		x, y := m.register(), m.register()
+		choose(U8(first), b, a, x)
+		choose(U8(second), b, a, y)
+		return m.add(x, y)
+	}
+	if m.parts == 1 {
+		const even, odd = 0b10001000, 0b11011101
+		halves := blocks(VSHUFF64X2, even, odd, neighbours(s[0][0], s[1][0]), neighbours(s[2][0], s[3][0]))
+		return blocks(VSHUFF64X2, even, odd, halves, halves).AsY()
+	}
+	half := func(part int) Op {
+		const lower, upper = 0x20, 0x31
+		permute := func(ops ...Op) { VPERM2F128(ops[0], ops[1], ops[2], ops[3]) }
+		return blocks(permute, lower, upper, neighbours(s[0][part], s[1][part]), neighbours(s[2][part], s[3][part]))
+	}
+	return m.add(half(0), half(1))
 }

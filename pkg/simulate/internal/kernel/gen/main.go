@@ -19,6 +19,7 @@ const (
 	group       = 8
 	smallDim    = 4
 	unrolledMax = 4
+	edgeSize    = 24 // in bytes
 )
 
 func main() {
@@ -40,6 +41,12 @@ func main() {
 	for _, m := range []machine{avx512, avx2} {
 		m.random()
 		m.dense()
+		for _, pass := range lanePasses {
+			m.method(pass, 0)
+			m.method(pass, 1)
+		}
+		m.accumulate()
+		m.project()
 		for vectors := range unrolledMax + 1 {
 			m.td("td", false, vectors)
 			m.td("traced", true, vectors)

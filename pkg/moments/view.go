@@ -1,0 +1,94 @@
+package moments
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/lsalab/lsalab/pkg/internal/linalg"
+	"github.com/lsalab/lsalab/pkg/internal/model"
+	"github.com/lsalab/lsalab/pkg/lsa"
+)
+
+// unweighted is the share of a metric's weight below which a direction has none, but for rounding.
+const unweighted = 1e-13
+
+// view is a metric in the coordinates ξ of a span, with the way back. The entries of θ that
+// the user's metric measures, less its target, are
+//
+//	rows (ξ − metric.Target) + gap.
+type view struct {
+	metric lsa.Metric
+	rows   mat.Matrix // of the span's basis; nil if ξ is θ
+	gap    []float64
+}
+
+// newView takes a metric that has its target, and the span's fixed point if it has one.
+func newView(span model.Span, metric lsa.Metric, fixedPoint []float64) view {
+	if span.Basis == nil {
+		return view{metric: metric}
+	}
+	n, weight := len(metric.Target), weightOf(metric)
+	v := view{metric: metric, rows: span.Basis.Slice(0, n, 0, span.Dim), gap: make([]float64, n)}
+	var onSpan mat.Dense
+	onSpan.Product(v.rows.T(), weight, v.rows)
+	v.metric.Weight = linalg.Symmetric(&onSpan)
+
+	origin := make([]float64, len(span.Offset))
+	if fixedPoint != nil {
+		origin = span.Lift(fixedPoint)
+	}
+	if fixedPoint != nil && slices.Equal(origin[:n], metric.Target) {
+		v.metric.Target = fixedPoint
+		return v
+	}
+
+	// The target may lie off the span. Complete the square about the nearest point that is on it.
+	copy(origin, metric.Target)
+	nearest, norm := linalg.MulVec(span.Basis.T(), origin), mat.Norm(weight, 1)
+	floats.SubTo(v.gap, span.Lift(nearest)[:n], metric.Target)
+	slope := linalg.MulVec(v.rows.T(), linalg.MulVec(weight, v.gap))
+	var svd mat.SVD
+	if floats.Norm(slope, 2) > unweighted*norm*floats.Norm(v.gap, 2) && svd.Factorize(&onSpan, mat.SVDThin) {
+		var move mat.VecDense
+		svd.SolveVecTo(&move, mat.NewVecDense(len(slope), slope), max(1, svd.Rank(unweighted)))
+		floats.Sub(nearest, move.RawVector().Data)
+		floats.SubTo(v.gap, span.Lift(nearest)[:n], metric.Target)
+	}
+	v.metric.Target = nearest
+	if rest := floats.Dot(v.gap, linalg.MulVec(weight, v.gap)); rest > unweighted*norm*floats.Dot(v.gap, v.gap) {
+		v.metric.Offset += rest
+	}
+	return v
+}
+
+// value returns the metric, given the mean of its quadratic form.
+func (v view) value(square float64) float64 {
+	value := max(square, 0) + v.metric.Offset
+	if v.metric.Root {
+		return math.Sqrt(value)
+	}
+	return value
+}
+
+// bias returns the mean of θ less the user's target, given the mean of Θ.
+func (v view) bias(mean []float64) []float64 {
+	if v.rows == nil {
+		return slices.Clone(mean[:len(v.metric.Target)])
+	}
+	bias := linalg.MulVec(v.rows, mean)
+	floats.Add(bias, v.gap)
+	return bias
+}
+
+// covariance returns that of θ, given that of Θ.
+func (v view) covariance(m mat.Matrix) *mat.SymDense {
+	if v.rows == nil {
+		return linalg.Symmetric(m)
+	}
+	var lifted mat.Dense
+	lifted.Product(v.rows, m, v.rows.T())
+	return linalg.Symmetric(&lifted)
+}
