@@ -8,8 +8,7 @@ import (
 
 type adviseCommand struct {
 	goal    analysis.Goal
-	problem problemFlags
-	method  methodFlags
+	subject subjectFlags
 	out     output
 }
 
@@ -29,25 +28,20 @@ step that serves your goal best. Beside them it shows what Theorem 7 would deman
 	cmd.Flags().Var((*number)(&c.goal.Target), "target", "find the fewest updates that bring the error down to `MSE`")
 	cmd.MarkFlagsOneRequired("budget", "target")
 	cmd.MarkFlagsMutuallyExclusive("budget", "target")
-	c.problem.register(cmd)
-	c.method.register(cmd)
+	c.subject.register(cmd)
 	c.out.register(cmd)
 	return cmd
 }
 
 func (c *adviseCommand) run(cmd *cobra.Command, args []string) error {
-	problem, err := c.problem.load(cmd, args[0])
+	s, err := c.subject.load(cmd, args[0])
 	if err != nil {
 		return err
 	}
-	model, metric, err := c.method.apply(cmd.Context(), problem)
+	c.goal.Metric = s.metric
+	advice, err := analysis.Advise(cmd.Context(), s.model, c.goal)
 	if err != nil {
 		return err
 	}
-	c.goal.Metric = metric
-	advice, err := analysis.Advise(cmd.Context(), model, c.goal)
-	if err != nil {
-		return err
-	}
-	return c.out.print(cmd, titled{c.method.title(problem), advice}, problem.Notes...)
+	return c.out.print(cmd, titled{s.title, advice}, s.notes...)
 }

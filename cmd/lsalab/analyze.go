@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lsalab/lsalab/pkg/analysis"
+	"github.com/lsalab/lsalab/pkg/figure"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
@@ -16,11 +17,11 @@ import (
 const plotPoints = 60
 
 type analyzeCommand struct {
-	plan    planFlags
-	problem problemFlags
-	method  methodFlags
-	plot    plotFlag
-	out     output
+	plan       planFlags
+	subject    subjectFlags
+	asymptotic bool
+	plot       plotFlag
+	out        output
 }
 
 func newAnalyze() *cobra.Command {
@@ -37,8 +38,8 @@ mean-square error, without sampling. A failed assumption is a finding, not an er
 		RunE:    action(c.run),
 	}
 	c.plan.register(cmd)
-	c.problem.register(cmd)
-	c.method.register(cmd)
+	c.subject.register(cmd)
+	cmd.Flags().BoolVar(&c.asymptotic, "asymptotic", false, "add the leading terms of the bias and the covariance, as the step shrinks")
 	c.plot.register(cmd)
 	c.out.register(cmd)
 	return cmd
@@ -46,32 +47,34 @@ mean-square error, without sampling. A failed assumption is a finding, not an er
 
 func (c *analyzeCommand) run(cmd *cobra.Command, args []string) error {
 	ctx := cmd.Context()
-	problem, err := c.problem.load(cmd, args[0])
+	s, err := c.subject.load(cmd, args[0])
 	if err != nil {
 		return err
 	}
-	model, metric, err := c.method.apply(ctx, problem)
+	plan, err := c.plan.plan(s.metric)
 	if err != nil {
 		return err
 	}
-	report, err := analysis.Analyze(ctx, model, c.plan.plan(metric))
+	report, err := analysis.Analyze(ctx, s.model, plan)
+	if err == nil && c.asymptotic {
+		err = report.AddAsymptotics(ctx)
+	}
 	if err != nil {
 		return err
 	}
-	title := c.method.title(problem)
 	if c.plot != "" {
-		if err := c.draw(ctx, fmt.Sprintf("%s, step %v", title, c.plan.step), model, report); err != nil {
+		if err := c.draw(ctx, fmt.Sprintf("%s, step %v", s.title, c.plan.step), s.model, report); err != nil {
 			return err
 		}
 	}
-	return c.out.print(cmd, titled{title, report}, problem.Notes...)
+	return c.out.print(cmd, titled{s.title, report}, s.notes...)
 }
 
 // draw plots the whole curves, up to the last time asked for or else until they settle.
 func (c *analyzeCommand) draw(ctx context.Context, title string, model lsa.Model, report *analysis.Report) error {
 	plan := report.Plan
 	relaxation := 1.0
-	if k := report.Constants; k.NotHurwitz == "" {
+	if k := report.Constants; k.NotHurwitz == "" && k.NotBounded == "" {
 		relaxation = k.GammaMax / k.Scale
 	}
 	last := int64(min(1e18, max(100, math.Ceil(100*relaxation/c.plan.step))))
@@ -83,5 +86,5 @@ func (c *analyzeCommand) draw(ctx context.Context, title string, model lsa.Model
 	if err != nil {
 		return err
 	}
-	return c.plot.save(title, whole.Bound, whole.Exact)
+	return figure.Curves(whole.Bound, whole.Exact).Title(title).Save(string(c.plot))
 }

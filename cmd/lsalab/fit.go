@@ -1,8 +1,10 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,10 +16,12 @@ import (
 )
 
 type fitCommand struct {
-	discount, lambda, step, tail, radius float64
-	algorithm, features, export          string
-	extrapolate                          bool
-	out                                  output
+	discount, step, tail, radius float64
+	method                       methodFlags
+	theta0                       []float64
+	features, export             string
+	extrapolate                  bool
+	out                          output
 }
 
 func newFit() *cobra.Command {
@@ -45,8 +49,9 @@ intervals include that bias and are for θ*; with more they are for the mean of 
 	flags.SortFlags = false
 	flags.Var((*number)(&c.discount), "discount", "discount `ALPHA` from 0 to 1 (required)")
 	flags.StringVar(&c.features, "features", "", "CSV `FILE` of features (default tabular)")
-	flags.StringVar(&c.algorithm, "method", "lstd", "algorithm `NAME`: lstd, or the iterative td, gtd, gtd2, tdc or sgd")
-	flags.Var((*number)(&c.lambda), "lambda", "trace parameter `LAMBDA` of lstd or td, from 0 to 1")
+	flags.StringVar(&c.method.text, "method", "lstd", "algorithm `NAME`: lstd, lspe, or the iterative "+methodNames())
+	c.method.registerParameters(cmd)
+	flags.Var((*numbers)(&c.theta0), "theta0", theta0Help+" (default 0)")
 	flags.Var((*number)(&c.step), "step", "constant `STEP` size of an iterative method")
 	flags.BoolVar(&c.extrapolate, "extrapolate", false, "run the steps ε and 2ε, and cancel their first-order bias")
 	flags.Var((*number)(&c.tail), "tail", "last `FRACTION` of the iterates to average")
@@ -58,11 +63,8 @@ intervals include that bias and are for θ*; with more they are for the mean of 
 }
 
 func (c *fitCommand) run(cmd *cobra.Command, args []string) error {
-	estimator, method, err := c.estimator(cmd)
-	if err != nil {
-		return err
-	}
 	var (
+		err   error
 		opts  estimate.FitOptions
 		notes []string
 	)
@@ -72,6 +74,13 @@ func (c *fitCommand) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 		notes = opts.Features.Notes
+	}
+	if err := c.setTheta0(opts.Features); err != nil {
+		return err
+	}
+	estimator, method, err := c.estimator(cmd)
+	if err != nil {
+		return err
 	}
 	if c.export != "" {
 		if err := checkExport(c.export); err != nil {
@@ -106,23 +115,35 @@ func (c *fitCommand) run(cmd *cobra.Command, args []string) error {
 	return c.out.print(cmd, fitAnswer{result, method, c}, result.Notes...)
 }
 
+// setTheta0 gives θ₀ an entry for each feature. Tabular ones are not known until the log is read.
+func (c *fitCommand) setTheta0(features *catalog.Features) error {
+	switch {
+	case c.theta0 == nil:
+	case features == nil:
+		return errors.New("--theta0 needs --features, to say which entry is which")
+	case len(c.theta0) == 1:
+		c.theta0 = slices.Repeat(c.theta0, len(features.Names))
+	case len(c.theta0) != len(features.Names):
+		return fmt.Errorf("--theta0 has %d entries, and needs %d, or one for all", len(c.theta0), len(features.Names))
+	}
+	return nil
+}
+
 // estimator returns the chosen estimator, and its name in words.
 func (c *fitCommand) estimator(cmd *cobra.Command) (estimate.Estimator, string, error) {
-	method := td.Method{Algorithm: td.Algorithm(strings.ToLower(c.algorithm)), Lambda: c.lambda}
-	if method.Algorithm == "lstd" {
-		for _, flag := range []string{"step", "extrapolate", "tail", "radius"} {
-			if cmd.Flags().Changed(flag) {
-				return nil, "", fmt.Errorf("--%s needs an iterative method, such as --method td, and the method is lstd", flag)
-			}
-		}
-		lstd, err := estimate.NewLSTD(c.lambda, c.discount)
-		return lstd, fmt.Sprintf("LSTD(%v)", c.lambda), err
+	name, parameters, _ := strings.Cut(strings.ToLower(strings.TrimSpace(c.method.text)), ":")
+	if name == "lstd" || name == "lspe" {
+		return c.leastSquares(cmd, name, parameters)
 	}
-	if (td.Method{Algorithm: method.Algorithm}).Check() != nil {
-		return nil, "", fmt.Errorf("unknown method %q: the methods are lstd, td, gtd, gtd2, tdc and sgd", c.algorithm)
+	if (td.Method{Algorithm: algorithmNamed(name)}).Check() != nil {
+		return nil, "", fmt.Errorf("unknown method %q: the methods are lstd, lspe, %s", c.method.text, methodNames())
+	}
+	method, err := c.method.method(cmd)
+	if err != nil {
+		return nil, "", err
 	}
 
-	opts, step := estimate.Options{Average: lsa.Tail(c.tail), Radius: c.radius}, "a shrinking step, extrapolated"
+	opts, step := estimate.Options{Average: lsa.Tail(c.tail), Radius: c.radius, Theta0: c.theta0}, "a shrinking step, extrapolated"
 	if cmd.Flags().Changed("step") {
 		opts.Step, step = lsa.Constant(c.step), fmt.Sprint("step ", c.step)
 		if c.extrapolate {
@@ -131,6 +152,26 @@ func (c *fitCommand) estimator(cmd *cobra.Command) (estimate.Estimator, string, 
 	}
 	learner, err := estimate.NewLearner(method, c.discount, opts)
 	return learner, fmt.Sprintf("%v with %s, averaged over the last %.4g%%", method, step, 100*c.tail), err
+}
+
+// leastSquares is estimator for lstd and lspe, whose only parameter is TD's λ.
+func (c *fitCommand) leastSquares(cmd *cobra.Command, name, parameters string) (estimate.Estimator, string, error) {
+	for _, flag := range []string{"step", "extrapolate", "tail", "radius", "theta0", "auxiliary-ratio"} {
+		if cmd.Flags().Changed(flag) {
+			return nil, "", fmt.Errorf("--%s needs an iterative method, such as --method td, and the method is %s", flag, name)
+		}
+	}
+	method, err := (&methodFlags{text: "td:" + parameters, lambda: c.method.lambda}).method(cmd)
+	if err != nil {
+		return nil, "", err
+	}
+	title := fmt.Sprintf("%s(%v)", strings.ToUpper(name), method.Lambda)
+	if name == "lspe" {
+		lspe, err := estimate.NewLSPE(method.Lambda, c.discount)
+		return lspe, title, err
+	}
+	lstd, err := estimate.NewLSTD(method.Lambda, c.discount)
+	return lstd, title, err
 }
 
 func readFeatures(path string) (*catalog.Features, error) {

@@ -1,10 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
+	"math"
 	"math/big"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -80,6 +83,10 @@ func (n *numbers) String() string { return strings.Trim(fmt.Sprint([]float64(*n)
 
 func (n *numbers) Set(text string) error {
 	for field := range fields(text) {
+		if match := powers.FindStringSubmatch(field); match != nil {
+			*n = append(*n, expandPowers(match[1], match[2], cmp.Or(match[3], match[2]))...)
+			continue
+		}
 		var x number
 		if err := x.Set(field); err != nil {
 			return err
@@ -87,6 +94,25 @@ func (n *numbers) Set(text string) error {
 		*n = append(*n, float64(x))
 	}
 	return nil
+}
+
+// powers matches 2^-3, and the ranges 2^-7..-1 and 2^-7..2^-1, in base 2 or 10.
+var powers = regexp.MustCompile(`^\s*(2|10)\^(-?\d\d?)(?:\.\.(?:(?:2|10)\^)?(-?\d\d?))?\s*$`)
+
+// expandPowers returns the powers of a base between two exponents, the least first.
+func expandPowers(base, from, to string) []float64 {
+	first, _ := strconv.Atoi(from) // the pattern has checked them
+	last, _ := strconv.Atoi(to)
+	var all []float64
+	for exponent := min(first, last); exponent <= max(first, last); exponent++ {
+		if base == "2" {
+			all = append(all, math.Ldexp(1, exponent))
+		} else {
+			x, _ := strconv.ParseFloat(fmt.Sprint("1e", exponent), 64) // the number that typing it gives
+			all = append(all, x)
+		}
+	}
+	return all
 }
 
 // fields yields the entries of a list, which may end in a comma.

@@ -9,9 +9,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-
-	"github.com/lsalab/lsalab/pkg/figure"
-	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
 // plotFlag is the file for a figure. It is checked when it is parsed, so that a
@@ -34,8 +31,4 @@ func (p *plotFlag) Set(path string) error {
 	}
 	*p = plotFlag(path)
 	return nil
-}
-
-func (p *plotFlag) save(title string, curves ...lsa.Curve) error {
-	return figure.Curves(curves...).Title(title).Save(string(*p))
 }

@@ -4,11 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lsalab/lsalab/pkg/analysis"
+	"github.com/lsalab/lsalab/pkg/figure"
 	"github.com/lsalab/lsalab/pkg/lsa"
 	"github.com/lsalab/lsalab/pkg/simulate"
 )
@@ -17,11 +17,9 @@ type simulateCommand struct {
 	plan    planFlags
 	runs    count
 	options simulate.Options
-	average string
 	radius  float64
 	alone   bool
-	problem problemFlags
-	method  methodFlags
+	subject subjectFlags
 	plot    plotFlag
 	out     output
 }
@@ -44,12 +42,11 @@ The same seed gives the same numbers for any number of workers.`,
 	flags.Var(&c.runs, "runs", "number `R` of independent runs (required)")
 	flags.Uint64Var(&c.options.Seed, "seed", 1, "seed `S` of the random streams")
 	flags.IntVar(&c.options.Workers, "workers", 0, "number `W` of cores to use (default all)")
-	flags.StringVar(&c.average, "average", "", "measure an average `KIND` of iterates: polyak (all) or tail (the last half)")
+	flags.BoolVar(&c.options.Episodes, "episodes", false, episodesHelp)
 	flags.Var((*number)(&c.radius), "radius", "project each iterate on the ball of radius `R`")
 	flags.BoolVar(&c.alone, "alone", false, "leave out the bound and the exact error")
 	require(cmd, "at", "runs")
-	c.problem.register(cmd)
-	c.method.register(cmd)
+	c.subject.register(cmd)
 	c.plot.register(cmd)
 	c.out.register(cmd)
 	return cmd
@@ -60,52 +57,54 @@ func (c *simulateCommand) run(cmd *cobra.Command, args []string) error {
 	if c.runs < 1 {
 		return fmt.Errorf("--runs must be at least 1, not %d", c.runs)
 	}
-	average, ok := map[string]lsa.Average{"": {}, "polyak": lsa.Polyak(0), "tail": lsa.Tail(0.5)}[strings.ToLower(c.average)]
-	if !ok {
-		return fmt.Errorf("unknown average %q: the averages are polyak and tail", c.average)
-	}
-	problem, err := c.problem.load(cmd, args[0])
+	s, err := c.subject.load(cmd, args[0])
 	if err != nil {
 		return err
 	}
-	model, metric, err := c.method.apply(cmd.Context(), problem)
+	plan, err := c.plan.plan(s.metric)
 	if err != nil {
 		return err
 	}
-	plan := c.plan.plan(metric)
-	plan.Average, plan.Radius = average, c.radius
-	curves := make(simulation, 1)
-	if c.alone || c.out.json && c.plot == "" {
-		curves[0], err = analysis.Simulate(cmd.Context(), model, plan, c.options)
+	plan.Radius = c.radius
+	curves, unit := make([]lsa.Curve, 1), timeUnit(c.options.Episodes)
+	if c.alone || c.options.Episodes || c.out.json && c.plot == "" {
+		curves[0], err = analysis.Simulate(cmd.Context(), s.model, plan, c.options)
 	} else {
-		curves, err = analysis.Compare(cmd.Context(), model, plan, c.options)
+		curves, err = analysis.Compare(cmd.Context(), s.model, plan, c.options)
 	}
 	if err != nil {
 		return err
 	}
-	title := fmt.Sprintf("%s, step %v", c.method.title(problem), plan.Step)
+	title := fmt.Sprintf("%s, step %v", s.title, plan.Step)
 	if c.plot != "" {
-		if err := c.plot.save(title, curves...); err != nil {
+		f := figure.Curves(curves...).Title(title)
+		if c.options.Episodes {
+			f.X("episodes k", figure.Auto)
+		}
+		if err := f.Save(string(c.plot)); err != nil {
 			return err
 		}
 	}
-	return c.out.print(cmd, titled{title, curves}, problem.Notes...)
+	return c.out.print(cmd, titled{title, simulation{curves, unit}}, s.notes...)
 }
 
 // simulation is a simulated curve, after any that it is compared with.
-type simulation []lsa.Curve
+type simulation struct {
+	curves []lsa.Curve
+	unit   string // of time
+}
 
 func (s simulation) String() string {
-	last := s[len(s)-1]
+	last := s.curves[len(s.curves)-1]
 	if last.Runs == 0 {
 		return fmt.Sprintf("Nothing was simulated: %s.\nFor a reward process, --metric value needs no θ*.", last.Last().Absent)
 	}
-	return fmt.Sprintf("The %s after k updates\n%s\nRuns: %d, of which %d diverged. ± is one standard error.\n",
-		last.Quantity, analysis.Table(s...), last.Runs, last.Diverged)
+	return fmt.Sprintf("The %s after k %s\n%s\nRuns: %d, of which %d diverged. ± is one standard error.\n",
+		last.Quantity, s.unit, analysis.Table(s.curves...), last.Runs, last.Diverged)
 }
 
 func (s simulation) MarshalJSON() ([]byte, error) {
-	last := s[len(s)-1]
+	last := s.curves[len(s.curves)-1]
 	j := struct {
 		Version  int        `json:"version"`
 		Runs     int        `json:"runs"`

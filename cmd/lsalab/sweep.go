@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,10 +22,12 @@ import (
 type sweepCommand struct {
 	grid          sweep.Grid
 	options       sweep.Options
-	at            counts
+	times         timeFlags
 	runs          count
-	algorithms    []string
-	metric        string
+	methods       []string
+	ratios        []float64
+	summary       string
+	metric        metricFlags
 	problem       problemFlags
 	plot, heatMap string
 	out           output
@@ -40,9 +43,12 @@ DIR/results.csv. Each point is saved when it is finished, so a sweep that was st
 resumes where it was. A folder that holds a sweep with other settings is refused.
 
 Shards may run at once, on several machines. A last call without --shard computes whatever
-is missing and merges them. The report and the figures show the largest k.`,
+is missing and merges them. The report and the figures show the largest k, or with
+--summary mean the mean of each curve up to there.`,
 		Example: `  lsalab sweep random-walk-5 --step 0.01,0.03,0.1 --lambda 0,0.5 --at 100,1e4 --runs 1000 --out walk --plot walk.png
-  lsalab sweep boyan garnet --method td,tdc --step 0.01,0.1 --at 1e4 --runs 100 --out methods --shard 0/4`,
+  lsalab sweep boyan garnet --method td,tdc --step 0.01,0.1 --at 1e4 --runs 100 --out methods --shard 0/4
+  lsalab sweep off-policy-walk --method td,tdc,tdrc:beta=0.5,1 --step 2^-7..-1 --at 3000 --every 100 \
+    --metric rmspbe --summary mean --runs 200 --out field --plot field.png`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return errors.New("give at least one PROBLEM")
@@ -53,16 +59,19 @@ is missing and merges them. The report and the figures show the largest k.`,
 		RunE:    action(c.run),
 	}
 	flags := cmd.Flags()
-	flags.Var((*numbers)(&c.grid.Steps), "step", "constant step sizes (required)")
-	flags.Var((*numbers)(&c.grid.Lambdas), "lambda", "trace parameters of TD(λ), from 0 to 1 (default 0)")
-	flags.StringSliceVar(&c.algorithms, "method", nil, "algorithm `NAMES` from td, gtd, gtd2, tdc and sgd (default td)")
-	flags.Var(&c.at, "at", "numbers of updates after which to measure the error (required)")
+	flags.Var((*numbers)(&c.grid.Steps), "step", "constant step sizes, or powers such as 2^-7..-1 (required)")
+	flags.Var((*numbers)(&c.grid.Lambdas), "lambda", "trace parameters for the methods that have a trace, from 0 to 1 (default 0)")
+	flags.StringArrayVar(&c.methods, "method", nil, "algorithm `NAMES`, each with any parameters as in tdrc:beta=0.5,1: "+methodNames()+" (default td)")
+	flags.Var((*numbers)(&c.ratios), "auxiliary-ratio", "steps of the auxiliary weights over that of θ, for the methods that have them (default 1)")
+	c.times.register(cmd)
+	flags.BoolVar(&c.grid.Episodes, "episodes", false, episodesHelp)
+	flags.StringVar(&c.summary, "summary", "last", "`KIND` of number to show of each curve: its last value, or its mean (the area under it)")
 	flags.Var(&c.runs, "runs", "number `R` of simulated runs at each point (required)")
 	flags.StringVar(&c.options.Dir, "out", "", "folder `DIR` that keeps the results (required)")
 	flags.Var((*shard)(&c.options), "shard", "compute only part I of N, counted from 0")
 	flags.Uint64Var(&c.options.Seed, "seed", 1, "seed `S` of the random streams, which all points share")
 	flags.IntVar(&c.grid.Workers, "workers", 0, "number `W` of cores to use (default all)")
-	flags.StringVar(&c.metric, "metric", "", "error `NAME`: parameter, value or mspbe (default ‖θ − θ*‖², auxiliary weights included)")
+	c.metric.register(cmd, &c.problem)
 	require(cmd, "step", "at", "runs", "out")
 	c.problem.register(cmd)
 	flags.StringVar(&c.plot, "plot", "", "plot the error against the step in a png, svg or pdf `FILE`")
@@ -91,7 +100,11 @@ func (c *sweepCommand) run(cmd *cobra.Command, args []string) error {
 	case c.options.Dir == "":
 		return errors.New("--out must name a folder")
 	}
+	if err := cmp.Or(c.setMethods(), c.setTimes()); err != nil {
+		return err
+	}
 	var notes []string
+	c.options.Settings = map[string]string{}
 	for _, name := range args {
 		problem, err := c.problem.load(cmd, name)
 		if err != nil {
@@ -101,18 +114,16 @@ func (c *sweepCommand) run(cmd *cobra.Command, args []string) error {
 		if _, err := os.Stat(problem.Name); err == nil && len(args) == 1 {
 			problem.Name = filepath.Base(problem.Name)
 		}
+		if problem.Weights != nil {
+			c.options.Settings["weights of "+problem.Name] = fmt.Sprintf("%.10g", problem.Weights)
+		}
 		c.grid.Problems, notes = append(c.grid.Problems, problem), append(notes, problem.Notes...)
 	}
-	for _, name := range c.algorithms {
-		c.grid.Algorithms = append(c.grid.Algorithms, td.Algorithm(strings.ToLower(strings.TrimSpace(name))))
-	}
-	quantity := lsa.Metric{}.String()
-	c.grid.At, c.grid.Runs = c.at, int(c.runs)
-	c.grid.Metric = func(ctx context.Context, problem *catalog.Problem, method td.Method) (lsa.Metric, error) {
-		choice := methodFlags{algorithm: string(method.Algorithm), lambda: method.Lambda, metric: c.metric}
-		_, metric, err := choice.apply(ctx, problem)
-		quantity = metric.String()
-		return metric, err
+	var measured lsa.Metric
+	c.grid.Runs, c.grid.Extrapolate = int(c.runs), c.metric.ratios()
+	c.grid.Metric = func(ctx context.Context, problem *catalog.Problem, method td.Method) (metric lsa.Metric, err error) {
+		measured, err = c.metric.metric(ctx, problem, method)
+		return measured, err
 	}
 
 	df, err := sweep.Compare(cmd.Context(), c.grid, c.options)
@@ -120,22 +131,63 @@ func (c *sweepCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if c.options.Shards > 0 {
-		return c.out.print(cmd, sweepAnswer{Version: jsonVersion, Rows: df.Nrow(), text: fmt.Sprintf(
+		return c.out.print(cmd, sweepAnswer{Version: jsonVersion, Rows: df.Nrow(), Notes: []string{}, text: fmt.Sprintf(
 			"Shard %v is done. When all are, run the command without --shard to merge them.", (*shard)(&c.options))}, notes...)
 	}
-	final := newSweepView(df, c.grid, quantity)
+	final := newSweepView(df, c.grid, measured)
 	if err := final.save(c.plot, c.heatMap); err != nil {
 		return err
 	}
 	results := filepath.Join(c.options.Dir, "results.csv")
-	return c.out.print(cmd, sweepAnswer{jsonVersion, df.Nrow(), &results, fmt.Sprintf(
+	warnings, _ := final.warnings()
+	return c.out.print(cmd, sweepAnswer{jsonVersion, df.Nrow(), &results, append([]string{}, warnings...), fmt.Sprintf(
 		"%v\nAll %d rows, with the reason for each missing value, are in %s.", final, df.Nrow(), catalog.Visible(results))}, notes...)
 }
 
+// setMethods gives each ratio to each method that takes one and has none of its own.
+func (c *sweepCommand) setMethods() error {
+	methods, err := parseMethods(strings.Join(c.methods, ","))
+	switch {
+	case err != nil:
+		return err
+	case slices.Contains(c.ratios, 0):
+		return errZeroRatio
+	}
+	taken := c.ratios == nil
+	for _, m := range methods {
+		if c.ratios == nil || m.AuxiliaryRatio != 0 || !slices.Contains(parameterNames(m), "eta") {
+			c.grid.Methods = append(c.grid.Methods, m)
+			continue
+		}
+		c.grid.Methods, taken = append(c.grid.Methods, withEach([]td.Method{m}, "eta", c.ratios)...), true
+	}
+	if !taken {
+		return errors.New("--auxiliary-ratio needs a method with auxiliary weights, and no eta of its own, such as --method tdc")
+	}
+	return nil
+}
+
+// meanPoints is how many times a mean is taken over, if only the last is given.
+const meanPoints = 100
+
+func (c *sweepCommand) setTimes() error {
+	means, ok := map[string]bool{"last": false, "mean": true, "area": true, "auc": true}[strings.ToLower(c.summary)]
+	if !ok {
+		return fmt.Errorf("unknown summary %q: the summaries are last and mean", c.summary)
+	}
+	if t := &c.times; means && len(t.at) == 1 && t.every == 0 && t.at[0] > 0 {
+		t.every = count((t.at[0]-1)/meanPoints + 1)
+	}
+	plan, err := c.times.plan()
+	c.grid.At, c.grid.Average, c.grid.Means = plan.At, plan.Average, means
+	return err
+}
+
 type sweepAnswer struct {
-	Version int     `json:"version"`
-	Rows    int     `json:"rows"`
-	Results *string `json:"results"` // null for a shard
+	Version int      `json:"version"`
+	Rows    int      `json:"rows"`
+	Results *string  `json:"results"` // null for a shard
+	Notes   []string `json:"notes"`   // on the exact and simulated values at the largest k
 	text    string
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -9,87 +10,125 @@ import (
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
+	"github.com/mitchellh/go-wordwrap"
 
 	"github.com/lsalab/lsalab/pkg/catalog"
-	"github.com/lsalab/lsalab/pkg/figure"
+	"github.com/lsalab/lsalab/pkg/lsa"
 	"github.com/lsalab/lsalab/pkg/sweep"
-	"github.com/lsalab/lsalab/pkg/td"
 )
 
-// sweepView shows a sweep at one time.
+// errorColumns are those of a sweep's table that hold errors.
+var errorColumns = []string{"bound", "exact", "simulated", "stderr"}
+
+// sweepView shows one number of each curve of a sweep: the last, or the mean.
 type sweepView struct {
-	rows     dataframe.DataFrame // with a column "case" for the problem, method and λ
-	k        int64
-	quantity string
+	rows   dataframe.DataFrame // with a column "case" for the problem, method and λ
+	metric lsa.Metric
+	when   string // such as "after 1000 updates"
+	means  bool
 }
 
-func newSweepView(df dataframe.DataFrame, grid sweep.Grid, quantity string) sweepView {
+func newSweepView(df dataframe.DataFrame, grid sweep.Grid, metric lsa.Metric) sweepView {
 	k, general := slices.Max(grid.At), map[string]bool{}
 	for _, p := range grid.Problems {
 		general[p.Name] = p.Process == nil
 	}
-	rows := df.Filter(dataframe.F{Colname: "k", Comparator: series.Eq, Comparando: int(k)})
-	problems, algorithms := rows.Col("problem").Records(), rows.Col("method").Records()
-	cases := make([]string, rows.Nrow())
-	for i, lambda := range rows.Col("lambda").Float() {
-		cases[i] = td.Method{Algorithm: td.Algorithm(algorithms[i]), Lambda: lambda}.String()
+	v := sweepView{metric: metric, means: grid.Means, when: fmt.Sprintf("after %d %s", k, timeUnit(grid.Episodes))}
+	v.rows = df.Filter(dataframe.F{Colname: "k", Comparator: series.Eq, Comparando: int(k)})
+	if grid.Means {
+		v.when = fmt.Sprintf("averaged over the first %d %s", k, timeUnit(grid.Episodes))
+		for _, column := range errorColumns {
+			v.rows = v.rows.Mutate(series.New(v.rows.Col("mean_"+column).Float(), series.Float, column))
+		}
+	}
+	problems, labels := v.rows.Col("problem").Records(), v.rows.Col("method").Records()
+	cases := make([]string, v.rows.Nrow())
+	for i, lambda := range v.rows.Col("lambda").Float() {
+		methods, _ := parseMethods(labels[i]) // the sweep wrote the label
+		cases[i] = methods[0].With("lambda", lambda).String()
 		if general[problems[i]] {
 			cases[i] = catalog.Visible(problems[i])
 		} else if varies(problems) {
 			cases[i] += " on " + catalog.Visible(problems[i])
 		}
 	}
-	return sweepView{rows.Mutate(series.New(cases, series.String, "case")), k, quantity}
+	v.rows = v.rows.Mutate(series.New(cases, series.String, "case"))
+	return v
 }
 
 func varies[T comparable](values []T) bool { return len(slices.Compact(slices.Clone(values))) > 1 }
 
+// warnings returns the distinct notes on exact and simulated values, and for each row the numbers,
+// from 1, of its own. Why a bound does not apply is left to the file: it is seldom news.
+func (v sweepView) warnings() (notes []string, ofRow [][]int) {
+	ofRow = make([][]int, v.rows.Nrow())
+	for i, cell := range v.rows.Col("note").Records() {
+		for note := range strings.SplitSeq(cell, " | ") {
+			if note == "" || strings.HasPrefix(note, string(lsa.Bound)+":") {
+				continue
+			}
+			if !slices.Contains(notes, note) {
+				notes = append(notes, note)
+			}
+			ofRow[i] = append(ofRow[i], slices.Index(notes, note)+1)
+		}
+	}
+	return notes, ofRow
+}
+
+// best returns, for each case, the row with its least simulated error. The best case comes first.
+func (v sweepView) best() []int {
+	cases, errors := v.rows.Col("case").Records(), v.rows.Col("simulated").Float()
+	var rows []int
+	for i, x := range errors {
+		if !math.IsNaN(x) {
+			rows = append(rows, i)
+		}
+	}
+	slices.SortStableFunc(rows, func(i, j int) int { return cmp.Compare(errors[i], errors[j]) })
+	seen := map[string]bool{}
+	return slices.DeleteFunc(rows, func(i int) bool {
+		again := seen[cases[i]]
+		seen[cases[i]] = true
+		return again
+	})
+}
+
 func (v sweepView) String() string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "The %s after %d updates\n\n", v.quantity, v.k)
-	lines := append([]string{"case"}, v.rows.Col("case").Records()...)
-	for _, column := range []string{"step", "bound", "exact", "simulated", "stderr"} {
-		lines[0] += "\t" + column
+	const lineWidth = 96
+	notes, ofRow := v.warnings()
+	header, lines := "case", v.rows.Col("case").Records()
+	for _, column := range append([]string{"step"}, errorColumns...) {
+		header += "\t" + column
 		for i, x := range v.rows.Col(column).Float() {
 			if math.IsNaN(x) {
-				lines[i+1] += "\t–"
+				lines[i] += "\t–"
 			} else {
-				lines[i+1] += fmt.Sprintf("\t%.4g", x)
+				lines[i] += fmt.Sprintf("\t%.4g", x)
 			}
 		}
 	}
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintln(table, strings.Join(lines, "\n"))
-	_ = table.Flush()
-	return text.String()
-}
-
-// save writes each figure that was asked for.
-func (v sweepView) save(lines, heatMap string) error {
-	title := fmt.Sprintf("After %d updates", v.k)
-	if problems := v.rows.Col("problem").Records(); !varies(problems) {
-		title = fmt.Sprintf("%s after %d updates", problems[0], v.k)
-	}
-	if lines != "" {
-		if err := v.lines().Title(title).Save(lines); err != nil {
-			return err
+	for i, numbers := range ofRow {
+		if numbers != nil {
+			lines[i] += "\t" + strings.ReplaceAll(fmt.Sprint(numbers), " ", ", ")
 		}
 	}
-	if heatMap == "" {
-		return nil
-	}
-	return figure.HeatMap(v.rows, "step", "case", "simulated").Title(title).
-		X("step ε", figure.Auto).Y("", figure.Auto).Z("simulated "+v.quantity, figure.Auto).Save(heatMap)
-}
 
-// lines plots all three errors for a single case, and otherwise compares the simulations.
-func (v sweepView) lines() *figure.Figure {
-	switch {
-	case !varies(v.rows.Col("case").Records()):
-		return figure.Lines(v.rows, "step", "bound", "exact", "simulated").X("step ε", figure.Log).Y(v.quantity, figure.Auto)
-	case !varies(v.rows.Col("step").Float()):
-		return figure.Bars(v.rows, "case", "simulated").X("simulated "+v.quantity, figure.Auto)
-	default:
-		return figure.LinesBy(v.rows, "step", "simulated", "case").X("step ε", figure.Log).Y("simulated "+v.quantity, figure.Auto)
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	_, _ = fmt.Fprintf(table, "The %v %s\n\n%s\n%s\n", v.metric, v.when, header, strings.Join(lines, "\n"))
+	if v.means && varies(v.rows.Col("step").Float()) {
+		_, _ = fmt.Fprintf(table, "\nAt its best step, by simulation\n\n%s\n", header)
+		for _, i := range v.best() {
+			_, _ = fmt.Fprintln(table, lines[i])
+		}
 	}
+	_ = table.Flush()
+	if notes != nil {
+		text.WriteString("\n")
+	}
+	for i, note := range notes {
+		fmt.Fprintf(&text, "[%d] %s\n", i+1, strings.ReplaceAll(wordwrap.WrapString(note, lineWidth), "\n", "\n    "))
+	}
+	return text.String()
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/lsalab/lsalab/pkg/bounds"
+	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/lsa"
 	"github.com/lsalab/lsalab/pkg/moments"
 )
@@ -33,6 +34,7 @@ type Advice struct {
 	MaxStableStep   Value // below which the recursion is mean-square stable
 	MaxStep         Value // the largest step that Theorem 7 admits
 	Exact, Theorem7 Choice
+	Notes           []string // on what θ* and stability mean for this problem
 }
 
 func (g Goal) check() error {
@@ -65,6 +67,10 @@ func Advise(ctx context.Context, problem lsa.Model, goal Goal) (*Advice, error) 
 	var f findings
 	a := &Advice{Goal: goal, MaxStep: f.value(bounds.MaxStep(c, bounds.Options{}))}
 	a.Theorem7 = goal.settle(&f)(goal.byTheorem(c))
+	a.Notes, err = fixedPointNotes(ctx, problem)
+	if err != nil {
+		return nil, err
+	}
 	sys, err := finite(problem)
 	if err != nil {
 		a.MaxStableStep, a.Exact = f.value(0, err), goal.settle(&f)(Choice{}, err)
@@ -108,7 +114,10 @@ func (g Goal) exactly(ctx context.Context, sys *lsa.System, c lsa.Constants, max
 	if err != nil {
 		return Choice{}, err
 	}
-	s := &search{sys: sys, metric: g.Metric, initial: metric.Eval(sys.Theta0()), unit: 1 / (c.Scale * c.AMax)}
+	s := &search{sys: sys, metric: g.Metric, initial: metric.Eval(sys.Theta0()), floor: metric.Eval(metric.Target), unit: 1 / (c.Scale * c.AMax)}
+	if m := model.Of(sys); m.Stepped() {
+		s.unit, c.NotBounded = m.Rule.Unit, ""
+	}
 	switch {
 	case g.Budget == 0 && s.initial <= g.Target:
 		return Choice{Step: math.NaN(), MSE: s.initial}, nil
@@ -120,8 +129,8 @@ func (g Goal) exactly(ctx context.Context, sys *lsa.System, c lsa.Constants, max
 			top = maxStable.Value
 		}
 		return s.bestStep(ctx, g.Budget, top)
-	case metric.Offset >= g.Target:
-		return Choice{}, lsa.Absent(fmt.Sprintf("even the best θ has the error %s", short(metric.Offset)))
+	case s.floor >= g.Target:
+		return Choice{}, lsa.Absent(fmt.Sprintf("even the best θ has the error %s", short(s.floor)))
 	case maxStable.Absent != "":
 		return Choice{}, maxStable.Absent
 	}

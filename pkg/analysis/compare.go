@@ -19,11 +19,15 @@ var errNoProblem = errors.New("the problem is nil")
 // the step varies.
 //
 // A source of the user's own has no exact curve. It is bounded if it has the Constants
-// method of [lsa.Model].
+// method of [lsa.Model]. With time in episodes there is only the simulation.
 func Compare(ctx context.Context, src lsa.Source, plan lsa.Plan, opts simulate.Options) ([]lsa.Curve, error) {
 	simulated, err := Simulate(ctx, src, plan, opts)
 	if err != nil {
 		return nil, err
+	}
+	if opts.Episodes {
+		const reason = "time is counted in episodes, and only a simulation can do that"
+		return []lsa.Curve{absentCurve(lsa.Bound, plan, reason), absentCurve(lsa.Exact, plan, reason), simulated}, nil
 	}
 	bound := absentCurve(lsa.Bound, plan, "the source gives no constants")
 	if known, ok := src.(interface {
@@ -42,11 +46,15 @@ func Compare(ctx context.Context, src lsa.Source, plan lsa.Plan, opts simulate.O
 	if err != nil {
 		return nil, err
 	}
+	if !plan.Metric.Root { // The mean of a root can be far below the root of the mean.
+		simulated.Notes = append(simulated.Notes, missWarning(exact, simulated)...)
+	}
 	return []lsa.Curve{bound, exact, simulated}, nil
 }
 
 // Simulate is [simulate.MSE], with a note on the curve if the fourth moment is known
-// to diverge. The standard errors then estimate something that grows without bound.
+// to diverge. The standard errors then estimate something that grows without bound. Other
+// notes say what θ* is, with dependent features or a rule that is not linear.
 func Simulate(ctx context.Context, src lsa.Source, plan lsa.Plan, opts simulate.Options) (lsa.Curve, error) {
 	curve, err := simulate.MSE(ctx, src, plan, opts)
 	if err != nil || curve.Runs == 0 {
@@ -54,22 +62,12 @@ func Simulate(ctx context.Context, src lsa.Source, plan lsa.Plan, opts simulate.
 	}
 	warning, err := tailWarning(ctx, src, plan)
 	curve.Notes = append(curve.Notes, warning...)
+	if err != nil || plan.Metric.Target != nil {
+		return curve, err
+	}
+	notes, err := fixedPointNotes(ctx, src)
+	curve.Notes = append(curve.Notes, notes...)
 	return curve, err
-}
-
-// tailWarning returns one note if the fourth moment diverges, and none if it is
-// finite or that cannot be told.
-func tailWarning(ctx context.Context, src lsa.Source, plan lsa.Plan) ([]string, error) {
-	sys, err := finite(src)
-	if err != nil || !plan.Step.IsConstant() || plan.Radius > 0 {
-		return nil, failure(err)
-	}
-	ok, err := moments.MomentFinite(ctx, sys, plan.Step.At(0), 4)
-	if ok || err != nil {
-		return nil, failure(err)
-	}
-	return []string{"the fourth moment diverges at this step, so a simulated mean-square error " +
-		"tends to be too low, and its standard error and confidence interval are unreliable"}, nil
 }
 
 func boundCurve(c lsa.Constants, plan lsa.Plan) (lsa.Curve, error) {
@@ -92,8 +90,8 @@ func finite(src lsa.Source) (*lsa.System, error) {
 	if sys, ok := src.(*lsa.System); ok {
 		return sys, nil
 	}
-	if model.Of(src) != nil {
-		return nil, model.ErrTraced
+	if m := model.Of(src); m != nil {
+		return nil, m.WhyInfinite()
 	}
 	if model.Embeds(src) {
 		return nil, lsa.Absent(fmt.Sprintf("%T embeds a system and may have changed its updates: for exact moments, pass the embedded *lsa.System itself", src))

@@ -18,9 +18,10 @@ type reportJSON struct {
 	At          []int64   `json:"at"`
 	ThetaStar   []float64 `json:"theta_star"`
 	Assumptions struct {
-		Mixing  bool  `json:"mixing"`
-		Bounded bool  `json:"bounded"`
-		Hurwitz *bool `json:"hurwitz"`
+		Mixing        bool  `json:"mixing"`
+		Bounded       bool  `json:"bounded"`
+		Hurwitz       *bool `json:"hurwitz"`
+		HurwitzOnSpan *bool `json:"hurwitz_on_span"`
 	} `json:"assumptions"`
 	Constants struct {
 		Scale       Value `json:"scale"`
@@ -45,19 +46,21 @@ type reportJSON struct {
 		SteadyMSE Value      `json:"steady_mse"`
 		MSE       []Value    `json:"mse"`
 	} `json:"exact"`
-	Notes []string `json:"notes"`
+	Asymptotic *asymptotics `json:"asymptotic,omitempty"`
+	Notes      []string     `json:"notes"`
 }
 
 // MarshalJSON returns the report as docs/cli.md describes it, with null for what is absent.
 func (r *Report) MarshalJSON() ([]byte, error) {
 	j := reportJSON{
 		Version: jsonVersion, States: r.states, Dimension: r.dim, Step: r.Plan.Step.At(0),
-		At: append([]int64{}, r.Plan.At...), ThetaStar: r.FixedPoint, Notes: append([]string{}, r.Notes...),
+		At: append([]int64{}, r.Plan.At...), ThetaStar: r.FixedPoint, Asymptotic: r.asymptotics,
+		Notes: append(append([]string{}, r.aboutFixedPoint...), r.Notes...),
 	}
 	c, a, k := r.Constants, &j.Assumptions, &j.Constants
 	a.Mixing, a.Bounded = c.NotMixing == "", c.NotBounded == ""
-	if c.NotHurwitz != model.ErrNearAxis {
-		a.Hurwitz = new(c.NotHurwitz == "")
+	if c.NotHurwitz != model.ErrNearAxis && !r.noMean {
+		a.Hurwitz, a.HurwitzOnSpan = new(c.NotHurwitz == "" && c.Still == 0), new(c.NotHurwitz == "")
 	}
 	k.Scale, k.AMax, k.BMax = Value{Value: c.Scale}, Value{Value: c.AMax}, Value{Value: c.BMax}
 	k.GammaMin, k.GammaMax, k.Tau, k.UpperBounds = Value{Value: c.GammaMin}, Value{Value: c.GammaMax}, r.Tau, c.UpperBounds
@@ -110,6 +113,7 @@ func (a *Advice) MarshalJSON() ([]byte, error) {
 		Version       int   `json:"version"`
 		MaxStableStep Value `json:"max_stable_step"`
 		choice
-		Theorem7 theorem `json:"theorem7"`
-	}{jsonVersion, a.MaxStableStep, convert(a.Exact), theorem{a.MaxStep, convert(a.Theorem7)}})
+		Theorem7 theorem  `json:"theorem7"`
+		Notes    []string `json:"notes"`
+	}{jsonVersion, a.MaxStableStep, convert(a.Exact), theorem{a.MaxStep, convert(a.Theorem7)}, append([]string{}, a.Notes...)})
 }

@@ -28,13 +28,17 @@ type Report struct {
 	Bias      []float64 // the limit of E θ_k − θ*; nil if SteadyMSE is absent
 	Exact     lsa.Curve // the exact error at the plan's times
 
-	Notes []string
+	Notes []string // warnings about the numbers
 
-	states, dim  int // states is 0 for a user's own model
-	noFixedPoint lsa.Absent
-	undecided    bool  // whether Theorem 7 applies turns on a τ or an eigenvalue that cannot be resolved
-	finite       bool  // the exact engine takes the problem
-	stable       *bool // in mean square; nil if that is not known
+	problem         lsa.Model
+	aboutFixedPoint []string
+	asymptotics     *asymptotics // nil unless they were asked for
+	noMean          bool         // the rule has no A and b for the assumptions to be about
+	states, dim     int          // states is 0 for a user's own model
+	noFixedPoint    lsa.Absent
+	undecided       bool  // whether Theorem 7 applies turns on a τ or an eigenvalue that cannot be resolved
+	finite          bool  // the exact engine takes the problem
+	stable          *bool // in mean square; nil if that is not known
 }
 
 // Analyze checks the paper's assumptions, evaluates Theorem 7 and computes the exact
@@ -50,14 +54,18 @@ func Analyze(ctx context.Context, problem lsa.Model, plan lsa.Plan) (*Report, er
 	if !plan.Step.IsConstant() {
 		return nil, errors.New("a report is about one constant step: for a schedule, use Compare")
 	}
-	r := &Report{Plan: plan, dim: len(problem.Theta0())}
+	r := &Report{Plan: plan, problem: problem, dim: len(problem.Theta0())}
 	if m := model.Of(problem); m != nil {
-		r.states = m.States
+		r.states, r.noMean = m.States, m.WhyNoMean() != ""
 	}
 	var err error
 	r.FixedPoint, err = problem.FixedPoint(ctx)
 	r.noFixedPoint = lsa.Reason(err)
 	if failure(err) != nil {
+		return nil, err
+	}
+	r.aboutFixedPoint, err = fixedPointNotes(ctx, problem)
+	if err != nil {
 		return nil, err
 	}
 	r.Constants, err = problem.Constants(ctx)

@@ -24,6 +24,7 @@ type search struct {
 	sys     *lsa.System
 	metric  lsa.Metric
 	initial float64 // the error of θ₀
+	floor   float64 // that of the best θ
 	unit    float64 // 1/max‖A‖: the step at which one update can move θ by its own size
 	tried   int64
 }
@@ -178,7 +179,7 @@ func (s *search) settlingBelow(ctx context.Context, target, maxStable float64) (
 		if err != nil {
 			return 0, err
 		}
-		excess, room := limit.MSE-s.metric.Offset, target-s.metric.Offset
+		excess, room := limit.MSE-s.floor, target-s.floor
 		if excess < 0.9*room {
 			return step, nil
 		}

@@ -33,6 +33,9 @@ func (r *Report) String() string {
 	r.describeProblem(&p)
 	r.describeTheorem(&p)
 	r.describeError(&p)
+	if r.asymptotics != nil {
+		r.asymptotics.describe(&p)
+	}
 	if len(r.Plan.At) > 0 {
 		p.ask("After k updates")
 		p.WriteString(columns([]lsa.Curve{r.Bound, r.Exact}))
@@ -44,6 +47,12 @@ func (r *Report) String() string {
 		}
 	}
 	return p.String()
+}
+
+func (p *page) notes(notes []string) {
+	for _, note := range notes {
+		p.answer("Note: %s.", note)
+	}
 }
 
 func (p *page) remark(remarks []string) {
@@ -62,12 +71,13 @@ func (r *Report) describeProblem(p *page) {
 	if r.FixedPoint == nil {
 		p.answer("No fixed point: %s.", r.noFixedPoint)
 		if r.noFixedPoint == model.ErrSingular {
-			p.answer("In TD the usual causes are features that are linearly dependent on the states that recur, " +
-				"and a discount of 1 without episode ends. The value error needs no θ*.")
+			p.answer("In TD the usual causes are states that are left for good, a discount of 1 without episode ends, " +
+				"and average-reward TD on features that span a constant. The value error needs no θ*.")
 		}
 	} else {
 		p.answer("θ* = %s", vector(r.FixedPoint))
 	}
+	p.notes(r.aboutFixedPoint)
 }
 
 func (r *Report) describeTheorem(p *page) {
@@ -79,6 +89,9 @@ func (r *Report) describeTheorem(p *page) {
 		p.answer("That cannot be told: %s.", r.SteadyBound.Absent)
 	default:
 		p.answer("No: %s.", r.SteadyBound.Absent)
+	}
+	if r.noMean {
+		return
 	}
 	c := r.Constants
 	for _, verdict := range bounds.Assumptions(c) {
@@ -118,6 +131,9 @@ func roundedDown(step float64) string {
 func (r *Report) describeError(p *page) {
 	p.ask("What is the error really?")
 	switch {
+	case r.SteadyMSE.Absent == "" && r.Plan.Metric.Root:
+		p.answer("The recursion is mean-square stable. The %v settles at %v, as the root of the exact mean, with a bias of norm %s.",
+			r.Plan.Metric, r.SteadyMSE, short(floats.Norm(r.Bias, 2)))
 	case r.SteadyMSE.Absent == "":
 		p.answer("The recursion is mean-square stable. Its %v settles at %v, with a bias of norm %s.",
 			r.Plan.Metric, r.SteadyMSE, short(floats.Norm(r.Bias, 2)))
@@ -148,6 +164,7 @@ func (a *Advice) String() string {
 	} else {
 		p.answer("Theorem 7 gives no step: %s.", a.MaxStep.Absent)
 	}
+	p.notes(a.Notes)
 	if a.Goal.Budget > 0 {
 		p.ask(fmt.Sprintf("Which constant step is best for %s updates?", whole(a.Goal.Budget)))
 	} else {

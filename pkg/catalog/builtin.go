@@ -35,6 +35,7 @@ var builtIns = []builtIn{
 	{Entry{"random-walk-5", "A walk on 5 states that pays 1 at the right end", suttonAndBarto}, fixed(randomWalk5)},
 	{Entry{"random-walk-19", "A periodic walk on 19 states that pays −1 or 1 at its ends", suttonAndBarto}, fixed(randomWalk19)},
 	{Entry{"random-walk-1000", "A walk on 1000 states with jumps of up to 100, in 10 groups", suttonAndBarto}, fixed(randomWalk1000)},
+	{Entry{"off-policy-walk", "A walk on 5 states whose target policy goes right with probability 0.6", "Ghiassian et al. (2020), after Sutton et al. (2009)"}, fixed(offPolicyWalk)},
 	{Entry{"boyan", "Boyan's chain of 13 states, with 4 interpolating features", "Boyan (1999), as set up in PyRlEnvs"}, fixed(boyan)},
 	{Entry{"baird", "Baird's counterexample, on which off-policy TD diverges", suttonAndBarto}, fixed(baird)},
 	{Entry{"tsitsiklis-van-roy", "Two states, sampled equally often, on which TD diverges", "Tsitsiklis and Van Roy, as restated from Sutton and Barto's Example 11.1"}, fixed(tsitsiklisVanRoy)},

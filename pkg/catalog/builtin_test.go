@@ -110,9 +110,13 @@ func TestBairdDiverges(t *testing.T) {
 	}
 	near(t, "θ after 1000 expected updates", theta.RawVector().Data,
 		append(slices.Repeat([]float64{114.433716}, 6), 6.85003034, 335.001209), 1e-8)
-	if _, err := sys.FixedPoint(t.Context()); lsa.Reason(err) == "" {
-		t.Errorf("Ā is singular, and θ* gave %v", err)
+	// All values are 0 along (1, …, 1, 4, −2), and θ* is the part of θ₀ in that direction.
+	star, err := sys.FixedPoint(t.Context())
+	if err != nil {
+		t.Fatal(err)
 	}
+	const share = 44.0 / 26
+	near(t, "θ*", star, append(slices.Repeat([]float64{share}, 6), 4*share, -2*share), 1e-10)
 }
 
 func TestFrozenLake(t *testing.T) {

@@ -64,6 +64,24 @@ func randomWalk1000() *draft {
 	return d
 }
 
+// offPolicyWalk moves left or right evenly, and pays −1 and 1 at its ends.
+func offPolicyWalk() *draft {
+	const states, left, right = 5, 0, 1
+	d := withStates(1, []string{"A", "B", "C", "D", "E"}, "left", "right")
+	for i := range states {
+		for action, move := range [...]int{left: -1, right: 1} {
+			t := td.Transition{From: i, Action: action, To: i + move, Probability: 1}
+			if t.To < 0 || t.To == states {
+				t.To, t.Reward, t.Terminal = 0, float64(move), true
+			}
+			d.add(t)
+		}
+		d.spec.TargetPolicy = append(d.spec.TargetPolicy, []float64{left: 0.4, right: 0.6})
+	}
+	d.startAt(states / 2)
+	return d
+}
+
 // boyan counts down from 12 by one or two. State 0 takes a last step, worth nothing.
 func boyan() *draft {
 	states := numbered(0, 13)

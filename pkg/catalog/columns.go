@@ -19,6 +19,7 @@ var (
 		Synonyms: []string{"new_state", "to_state", "state_to", "state_next", "next_states", "next_observation", "next_obs", "successor", "next", "to", "state'", "s'", "s_prime", "s_next", "next_s", "s_t+1"}}
 	actionColumn      = &table.Column{Name: "action", Text: true, Optional: true, Synonyms: []string{"actions", "act", "a", "a_t"}}
 	probabilityColumn = &table.Column{Name: "probability", Synonyms: []string{"transition_probability", "probabilities", "prob", "proba", "pr", "p", "pi"}}
+	stateWeightColumn = &table.Column{Name: "weight", Synonyms: []string{"weights", "state_weight", "interest", "probability", "prob", "p", "w", "mu", "d"}}
 	rewardColumn      = &table.Column{Name: "reward", Synonyms: []string{"rewards", "rew", "r", "r_t", "r_t+1"}}
 	terminalColumn    = &table.Column{Name: "terminal", Optional: true, Synonyms: []string{"terminated", "is_terminal", "terminals", "terminations"}}
 	doneColumn        = &table.Column{Name: "done", Optional: true, Synonyms: []string{"is_done", "dones"}}

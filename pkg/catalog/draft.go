@@ -21,6 +21,7 @@ type draft struct {
 	general *lsa.Spec // if nil, the rest describes a reward process
 
 	spec          td.Spec
+	weights       []float64 // of the kept states
 	needsDiscount bool
 	keepsStates   bool            // unreachable states stay, as they do in JSON
 	index         map[string]int  // of spec.States
@@ -94,7 +95,7 @@ func (d *draft) problem(options Options) (*Problem, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", d.source, err)
 	}
-	p.Notes = d.notes
+	p.Notes, p.Weights = d.notes, d.weights
 	return p, nil
 }
 

@@ -10,7 +10,8 @@ import (
 	"github.com/lsalab/lsalab/pkg/td"
 )
 
-const familyNames = "tabular, aggregation:GROUPS, polynomial:DEGREE, fourier:ORDER and random:FEATURES,seed=SEED"
+const familyNames = "tabular, aggregation:GROUPS, polynomial:DEGREE, fourier:ORDER, " +
+	"tiles:TILINGS,tiles=TILES, rbf:CENTRES,width=WIDTH, inverted, dependent and random:FEATURES,seed=SEED"
 
 // families makes generated features for n states from their parameters.
 var families = map[string]func(n int, p *parameters) ([][]float64, error){
@@ -24,6 +25,14 @@ var families = map[string]func(n int, p *parameters) ([][]float64, error){
 	"fourier": func(n int, p *parameters) ([][]float64, error) {
 		return td.FourierFeatures(n, p.whole("order", 0, min(n-1, 5)))
 	},
+	"tiles": func(n int, p *parameters) ([][]float64, error) {
+		return td.TileFeatures(n, p.whole("tilings", 1, 2), p.whole("tiles", 1, min(n, 4)))
+	},
+	"rbf": func(n int, p *parameters) ([][]float64, error) {
+		return td.RBFFeatures(n, p.whole("centres", 1, min(n, 5)), p.number("width", 1))
+	},
+	"inverted":  func(n int, _ *parameters) ([][]float64, error) { return td.InvertedFeatures(n) },
+	"dependent": func(n int, _ *parameters) ([][]float64, error) { return td.DependentFeatures(n) },
 	"random": func(n int, p *parameters) ([][]float64, error) {
 		return td.RandomFeatures(n, p.whole("features", 1, min(n, 5)), uint64(p.whole("seed", 0, 0)))
 	},

@@ -19,12 +19,14 @@ import (
 // Options complete a transition table, or replace the settings of another reward
 // process. One that does not apply to the problem is an error.
 type Options struct {
-	Discount     *float64 // from 0 to 1; a CSV table needs one
-	Policy       string   // a file with state, action and probability; uniform by default
-	TargetPolicy string   // a policy to evaluate off-policy, in the same form
-	Features     string   // a file, or a family such as "fourier:5"; tabular by default
-	Start        string   // a state, or a file with state and probability
-	FS           fs.FS    // where the files are; nil for the operating system
+	Discount     *float64   // from 0 to 1; a CSV table needs one
+	Policy       string     // a file with state, action and probability; uniform by default
+	TargetPolicy string     // a policy to evaluate off-policy, in the same form
+	Features     string     // a file, or a family such as "fourier:5"; tabular by default
+	Start        string     // a state, or a file with state and probability
+	Weights      string     // of the states in a value error: "uniform", or a file with state and weight
+	Theta0       *[]float64 // a number for each entry of θ, or one for all; the problem's by default
+	FS           fs.FS      // where the files are; nil for the operating system
 }
 
 // Problem is a general recursion, or a reward process on which to run TD methods.
@@ -32,6 +34,7 @@ type Problem struct {
 	Name, Description string
 	Notes             []string    // what was assumed, rounded or left out
 	Process           *td.Process // nil for a general recursion
+	Weights           []float64   // for [td.Process.ValueError]; nil unless the options give some
 
 	general *lsa.System
 }

@@ -7,13 +7,17 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/lsalab/lsalab/pkg/internal/prob"
 	"github.com/lsalab/lsalab/pkg/internal/table"
 )
 
 // apply completes the spec with the options, and drops the states that cannot be reached.
 func (d *draft) apply(o Options) error {
-	if err := d.checkOptions(o); err != nil || d.general != nil {
+	if err := d.checkOptions(o); err != nil {
 		return err
+	}
+	if d.general != nil {
+		return d.setTheta0(o, &d.general.Theta0, d.general.B)
 	}
 	if o.Discount != nil {
 		d.spec.Discount = *o.Discount
@@ -31,7 +35,30 @@ func (d *draft) apply(o Options) error {
 	if !d.builtIn || o.Start != "" || o.Policy != "" {
 		d.noteDropped(kept)
 	}
+	if err := d.setWeights(o, kept); err != nil {
+		return err
+	}
 	d.keep(kept)
+	return d.setTheta0(o, &d.spec.Theta0, d.spec.Features)
+}
+
+// setTheta0 replaces a θ₀ that is as long as the rows, or as the list of states if there are none.
+func (d *draft) setTheta0(o Options, theta0 *[]float64, rows [][]float64) error {
+	dim := len(d.spec.States)
+	if len(rows) > 0 {
+		dim = len(rows[0])
+	}
+	if o.Theta0 == nil {
+		return nil
+	}
+	switch given := *o.Theta0; len(given) {
+	case 1:
+		*theta0 = slices.Repeat(given, dim)
+	case dim:
+		*theta0 = given
+	default:
+		return fmt.Errorf("%s: θ₀ has %d entries, and needs %d, or one for all", d.source, len(given), dim)
+	}
 	return nil
 }
 
@@ -45,6 +72,7 @@ func (d *draft) checkOptions(o Options) error {
 	}{
 		{"discount", o.Discount != nil, true, ""},
 		{"features", o.Features != "", true, ""},
+		{"weights", o.Weights != "", true, ""},
 		{"policy", o.Policy != "", hasActions, "it has no actions"},
 		{"target policy", o.TargetPolicy != "", hasActions, "it has no actions"},
 		{"start", o.Start != "", d.spec.Independent == nil, "its states are drawn independently"},
@@ -89,31 +117,15 @@ func (d *draft) startAt(state int) {
 
 // readStart reads a start law.
 func (d *draft) readStart(r io.Reader, file string) ([]float64, error) {
-	rows, err := table.NewReader(r, file, stateColumn, probabilityColumn)
+	start, err := d.readByState(r, file, probabilityColumn, prob.Check, func(name string, p float64) error {
+		if p > 0 {
+			return fmt.Errorf("episodes end in state %s, so none can start there", table.Quote(name))
+		}
+		return nil
+	})
 	if err != nil {
 		return nil, err
 	}
-	start, lines := make([]float64, len(d.spec.States)), make(map[string]int)
-	for row, err := range rows.Rows() {
-		if err != nil {
-			return nil, err
-		}
-		name, p := row.Name(stateColumn), probability(row, probabilityColumn)
-		i, err := d.lookUp(name)
-		row.Check(stateColumn, err)
-		switch {
-		case row.Err() != nil:
-			return nil, row.Err()
-		case lines[name] > 0:
-			return nil, row.Errorf("state %s is already on line %d", table.Quote(name), lines[name])
-		case i >= 0:
-			start[i] = p
-		case p > 0:
-			return nil, row.Errorf("episodes end in state %s, so none can start there", table.Quote(name))
-		}
-		lines[name] = row.Line
-	}
-	d.notes = append(d.notes, rows.Ignored()...)
 	l := laws{file: file}
 	if err := l.normalize(start, func() string { return "the start law" }); err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
@@ -127,7 +139,7 @@ func (d *draft) setFeatures(o Options, kept []bool) error {
 	if o.Features == "" {
 		return nil
 	}
-	if slices.ContainsFunc(d.spec.Theta0, func(x float64) bool { return x != 0 }) {
+	if o.Theta0 == nil && slices.ContainsFunc(d.spec.Theta0, func(x float64) bool { return x != 0 }) {
 		d.notef("%s: with other features, θ₀ is 0", d.source)
 	}
 	d.spec.Theta0, d.spec.Features = nil, nil

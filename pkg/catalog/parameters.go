@@ -28,7 +28,7 @@ func withParameters[T any](arguments string, build func(*parameters) (T, error))
 		if !named {
 			name, value = "", argument
 		}
-		name = strings.ToLower(strings.TrimSpace(name))
+		name = strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "center", "centre")
 		if _, twice := p.typed[name]; twice || !named && len(p.typed) > 0 {
 			return none, fmt.Errorf("%s is out of place; give each parameter once, as name=value, with a decimal point", table.Quote(argument))
 		}

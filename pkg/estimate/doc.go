@@ -2,8 +2,8 @@
 //
 // An [Estimator] takes samples one at a time, in memory that does not grow with
 // their number. [Learner] runs any iterative method of package td, with averaging,
-// projection and extrapolation, and [LSTD] solves for the fixed point directly.
-// Both give an [Estimate], whose confidence intervals allow for the dependence
+// projection and extrapolation, [LSTD] solves for the fixed point directly, and [LSPE]
+// iterates towards it by least squares. All give an [Estimate], whose confidence intervals allow for the dependence
 // between the samples of a Markov chain.
 //
 // [Fit] feeds a log of transitions to an estimator, and a [Table] turns one into a

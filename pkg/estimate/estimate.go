@@ -21,7 +21,7 @@ const (
 	minFreedom = 3
 )
 
-// Estimator is an [LSTD] or a [Learner]. Neither is safe for concurrent use.
+// Estimator is an [LSTD], an [LSPE] or a [Learner]. None is safe for concurrent use.
 type Estimator interface {
 	// Observe takes the next sample. The number of features may grow from one sample
 	// to the next. A sample that is refused changes nothing.
@@ -46,6 +46,8 @@ type Estimate struct {
 	StdErr    []float64
 	Low, High []float64 // a 95% confidence interval for each entry on its own
 	Notes     []string  // what a reader must know to trust the numbers
+
+	span *mat.Dense // an orthonormal basis of the directions that the samples move θ in; nil for all
 }
 
 // allFeatures is Estimate for an estimator that has seen d features.
@@ -82,6 +84,48 @@ func (e *Estimate) setIntervals(shares *mat.Dense) {
 	if unsure != nil {
 		e.notef("the data hold too few independent stretches for a reliable interval on %s: "+
 			"the run is short for how slowly it mixes, or has not settled", some(unsure))
+	}
+}
+
+// setSpan records a span, unless it is nil, and says what it means.
+func (e *Estimate) setSpan(span *mat.Dense) {
+	if span == nil {
+		return
+	}
+	// A feature that takes part in no dependence lies in the span, up to rounding.
+	const inSpan = 1 - 1e-12
+	var involved []string
+	for i, name := range e.Names {
+		if floats.Norm(span.RawRowView(i), 2) < inSpan {
+			involved = append(involved, name)
+		}
+	}
+	d, rank := span.Dims()
+	e.span = span
+	e.notef("the %d features are linearly dependent on these samples, with rank %d: many θ give the same values, "+
+		"and this is the one nearest the start; the dependence is among %s", d, rank, some(involved))
+}
+
+// moveTo turns LSTD's estimate into that of another method, which has reached theta. At a distance D
+// from LSTD's estimate, whose standard error is s, its root-mean-square error is
+//
+//	√(s² + D²),
+//
+// and 1.96 times that covers θ* with probability 95% or more for every D.
+func (e *Estimate) moveTo(thetas []float64, method string) {
+	// farApart is the distance, in standard errors, that chance does not explain.
+	const farApart = 5
+	var far []string
+	for i, theta := range thetas {
+		distance := math.Abs(theta - e.Theta[i])
+		if distance > farApart*e.StdErr[i] && distance > 1e-6*math.Abs(theta) {
+			far = append(far, e.Names[i])
+		}
+		radius := math.Hypot(e.High[i]-e.Theta[i], distuv.UnitNormal.Quantile(0.975)*distance)
+		e.Theta[i], e.StdErr[i], e.Low[i], e.High[i] = theta, math.Hypot(e.StdErr[i], distance), theta-radius, theta+radius
+	}
+	if far != nil {
+		e.notef("%s is far from LSTD on %s: it has not settled, or its step leaves a bias, and the intervals are widened to allow for that", method, some(far))
 	}
 }
 

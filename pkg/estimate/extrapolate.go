@@ -1,12 +1,14 @@
 package estimate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"slices"
 	"sync"
 
+	"github.com/lsalab/lsalab/pkg/internal/absent"
 	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
@@ -25,7 +27,7 @@ const maxRatios = 8
 // The new system's iterate is θ̃ followed by θ⁽²⁾, …, θ⁽ᴹ⁾, so any metric with a Target
 // that suits sys measures θ̃. The one returned is ‖θ̃ − θ*‖². A bound on the default
 // metric covers the whole iterate, and so θ̃ too. The error is an [lsa.Absent] if sys
-// has no θ*.
+// has no θ*, or terms that are not proportional to the step.
 func Extrapolate(ctx context.Context, sys *lsa.System, ratios ...float64) (*lsa.System, lsa.Metric, error) {
 	weights, err := extrapolationWeights(ratios)
 	if err != nil {
@@ -36,6 +38,9 @@ func Extrapolate(ctx context.Context, sys *lsa.System, ratios ...float64) (*lsa.
 		return nil, lsa.Metric{}, err
 	}
 	inner := model.Of(sys)
+	if inner.Stepped() {
+		return nil, lsa.Metric{}, absent.Because("%s, and extrapolation needs that", model.ErrStepped)
+	}
 	theta0, err := model.CheckTheta0(slices.Repeat(inner.Theta0, len(ratios)), len(ratios)*inner.Dim)
 	if err != nil {
 		return nil, lsa.Metric{}, err
@@ -46,6 +51,23 @@ func Extrapolate(ctx context.Context, sys *lsa.System, ratios ...float64) (*lsa.
 	}
 	s.scratch.New = func() any { return new(model.Update) }
 	return model.Seal(new(lsa.System), inner.With(theta0, s.update)), lsa.Metric{Name: lsa.Metric{}.String(), Target: target}, nil
+}
+
+// ExtrapolateModel is [Extrapolate] for any model, and returns the metric that measures θ̃ as the
+// given one measures θ. The error is an [lsa.Absent] if the model is no finite system.
+func ExtrapolateModel(ctx context.Context, problem lsa.Model, metric lsa.Metric, ratios ...float64) (lsa.Model, lsa.Metric, error) {
+	sys, ok := problem.(*lsa.System)
+	if !ok {
+		return nil, metric, lsa.Absent("extrapolation on a known problem needs a linear method without traces")
+	}
+	stacked, own, err := Extrapolate(ctx, sys, ratios...)
+	if err != nil {
+		return nil, metric, err
+	}
+	if metric.Target == nil {
+		metric.Name, metric.Target = cmp.Or(metric.Name, own.Name), own.Target
+	}
+	return stacked, metric, nil
 }
 
 func extrapolationWeights(ratios []float64) ([]float64, error) {

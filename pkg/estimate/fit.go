@@ -26,11 +26,11 @@ type FitOptions struct {
 // none, and returns the estimate. Wherever a row does not continue the one before, the
 // trace is cleared.
 //
-// With up to 200 features, a [Learner] has LSTD run beside it, and its standard errors
-// include its distance from LSTD. Its intervals are then for θ*, at any step.
+// With up to 200 features, a [Learner] whose rule settles where TD does has LSTD run beside it,
+// and its standard errors include its distance from LSTD. Its intervals are then for θ*, at any step.
 //
-// If the features are linearly dependent on the states visited, the error is an
-// [lsa.Absent] that gives their rank.
+// If the features are linearly dependent on the states visited, θ is the solution nearest the
+// start, and a note gives their rank.
 func Fit(ctx context.Context, log *catalog.Log, e Estimator, opts FitOptions) (*Estimate, error) {
 	switch {
 	case log == nil:

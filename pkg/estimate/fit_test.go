@@ -82,9 +82,6 @@ func TestAStateSeenOnceHasNoInterval(t *testing.T) {
 func TestFitRefuses(t *testing.T) {
 	const cycle = "state,reward,next_state a,1,b b,0,c c,0,a"
 	for _, c := range []struct{ rows, features, want string }{
-		{cycle, "state,x,y,z a,1,0,2 b,0,1,0 c,3,1,6", `rank 2 on the states that the log visits, so θ is not determined; drop 1 of "x", "z"`},
-		{cycle, "state,x,y a,1,0 b,2,0 c,3,0 d,0,1", `drop 1 of "y"`},
-		{cycle, "state,w,x,y,z a,1,0,0,1 b,0,1,0,1 c,0,0,1,1", "the 4 features are linearly dependent, or too nearly so to resolve: they have rank 3"},
 		{cycle, "state,x a,1 b,2", `log.csv: line 3: state "c" has no row of features`},
 		{"state,reward,next_state a,much,b", "state,x a,1 b,2", "much"},
 		{"state,reward,next_state", "state,x a,1", "log.csv"},

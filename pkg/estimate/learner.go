@@ -20,7 +20,8 @@ type Options struct {
 	//
 	//	ε_k = (1 − αλ) / (2s √(1 + k/1000)),
 	//
-	// where s is the largest max(1, ρ)‖φ‖² so far, and 1 − αλ counts as at least 0.05.
+	// where s is the largest max(1, ρ)‖φ‖² so far, and 1 − αλ counts as at least 0.05. It is
+	// smaller where that would overshoot a rule's own decay, or a trace that is not TD's.
 	// Its bias would rival the standard error, so it makes {1, 2} the default of Extrapolate.
 	Step lsa.Schedule
 	// Average is by default the last iterate alone, which has no interval. To keep
@@ -46,25 +47,26 @@ type Learner struct {
 	opts     Options
 	method   td.Method
 	discount float64
-	stream   *td.Stream
+	rule     td.Rule
 	schedule lsa.Schedule
 	damping  float64 // 1 − αλ in the default step; 0 for a step of the user's
 	scale    float64 // s in the default step
 
 	ratios, weights []float64
-	iterates        [][]float64 // for each ratio: θ, and any auxiliary weights
-	theta           []float64   // their combination, without auxiliary weights
+	streams         []*td.Stream // for each ratio, since a trace may depend on the step
+	iterates        [][]float64  // for each ratio: θ, and any auxiliary weights
+	theta           []float64    // their combination, without auxiliary weights
 	samples         int64
 	sums            batches // of theta, over the averaged times
 }
 
 // NewLearner returns a method at its start, for a discount from 0 to 1.
 func NewLearner(method td.Method, discount float64, opts Options) (*Learner, error) {
-	stream, err := method.Stream(discount)
+	rule, err := method.Definition()
 	if err != nil {
 		return nil, err
 	}
-	l := &Learner{opts: opts, method: method, discount: discount, stream: stream, schedule: opts.Step, ratios: []float64{1}, weights: []float64{1}}
+	l := &Learner{opts: opts, method: method, discount: discount, rule: rule, schedule: opts.Step, ratios: []float64{1}, weights: []float64{1}}
 	if reflect.ValueOf(opts.Step).IsZero() {
 		l.schedule, l.damping = lsa.Diminishing(0.5, 1000, 0.5), max(0.05, 1-discount*method.Lambda)
 		if len(opts.Extrapolate) == 0 {
@@ -79,11 +81,20 @@ func NewLearner(method td.Method, discount float64, opts Options) (*Learner, err
 	if err := cmp.Or(err, plan.Check(), model.CheckVector("Theta0", opts.Theta0, len(opts.Theta0))); err != nil {
 		return nil, err
 	}
-	l.iterates = make([][]float64, len(l.ratios))
-	l.widen(len(opts.Theta0))
-	copy(l.theta, opts.Theta0)
-	for _, iterate := range l.iterates {
-		copy(iterate, opts.Theta0)
+	l.theta, l.opts.Theta0 = slices.Clone(opts.Theta0), slices.Clone(opts.Theta0)
+	start := slices.Clone(opts.Theta0)
+	if rule.CopyTheta0 {
+		start = slices.Repeat(start, 1+rule.Weights)
+	}
+	for range l.ratios {
+		stream, err := method.Stream(discount)
+		if err != nil {
+			return nil, err
+		}
+		l.streams, l.iterates = append(l.streams, stream), append(l.iterates, grow(slices.Clone(start), method.Dim(len(l.theta))))
+	}
+	if l.damping > 0 {
+		l.scale = l.damping * idleRate(method, discount)
 	}
 	return l, nil
 }
@@ -95,14 +106,16 @@ func (l *Learner) widen(d int) {
 		return
 	}
 	l.theta = grow(l.theta, d)
-	for m, iterate := range l.iterates {
-		l.iterates[m] = grow(slices.Insert(iterate, old, make([]float64, d-old)...), l.method.Dim(d))
+	for m := range l.iterates {
+		for block := range 1 + l.rule.Weights {
+			l.iterates[m] = slices.Insert(l.iterates[m], block*d+old, make([]float64, d-old)...)
+		}
 	}
 }
 
 // Observe implements [Estimator].
-func (l *Learner) Observe(sample td.Sample) error {
-	if l == nil || l.stream == nil {
+func (l *Learner) Observe(sample td.Sample) (err error) {
+	if l == nil || l.streams == nil {
 		return errNoEstimator
 	}
 	if len(sample.Features) < len(l.theta) {
@@ -111,14 +124,24 @@ func (l *Learner) Observe(sample td.Sample) error {
 	if err := l.schedule.Check(l.samples); err != nil {
 		return err
 	}
-	update, err := updateOf(l.stream, sample)
-	if err != nil {
-		return err
-	}
-	l.widen(len(sample.Features))
-	step := l.step(sample)
-	clear(l.theta)
-	for m, iterate := range l.iterates {
+	defer func() {
+		p := recover()
+		if p != nil {
+			err = fmt.Errorf("the rule %s panicked: %v", l.rule.Name, p)
+		}
+	}()
+	var step float64
+	for m, stream := range l.streams {
+		update, err := updateOf(stream, sample)
+		if err != nil { // All streams refuse the same samples, so this is the first.
+			return err
+		}
+		if m == 0 {
+			l.widen(len(sample.Features))
+			step = l.step(sample, update)
+			clear(l.theta)
+		}
+		iterate := l.iterates[m]
 		update.Apply(iterate, l.ratios[m]*step)
 		if l.opts.Radius > 0 {
 			floats.Scale(min(1, l.opts.Radius/floats.Norm(iterate, 2)), iterate)
@@ -132,23 +155,13 @@ func (l *Learner) Observe(sample td.Sample) error {
 	return nil
 }
 
-func (l *Learner) step(sample td.Sample) float64 {
-	step := l.schedule.At(l.samples)
-	if l.damping == 0 {
-		return step
-	}
-	size := floats.Dot(sample.Features, sample.Features)
-	if sample.Weight != nil {
-		size *= max(1, *sample.Weight)
-	}
-	l.scale = max(l.scale, size)
-	return step * l.damping / cmp.Or(l.scale, 1)
-}
-
 // Break implements [Estimator].
 func (l *Learner) Break() {
-	if l != nil && l.stream != nil {
-		l.stream.Break()
+	if l == nil {
+		return
+	}
+	for _, stream := range l.streams {
+		stream.Break()
 	}
 }
 

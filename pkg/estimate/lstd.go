@@ -3,6 +3,7 @@ package estimate
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -25,12 +26,14 @@ var (
 //	Σ_k A(X_k) θ + b(X_k) = 0.
 //
 // It has no step to choose, and its intervals are for θ*. With d features a sample
-// costs up to O(d²), and an estimate O(d³).
+// costs up to O(d²), and an estimate O(d³). If the features are linearly dependent, many θ
+// give the same values. It returns the shortest, which is where TD goes from 0, with a note.
 type LSTD struct {
 	stream   *td.Stream
 	traced   bool
 	features int
 	sums     batches
+	start    []float64 // of the first features; it picks the solution if there are many
 }
 
 // NewLSTD returns LSTD(λ), for a λ and a discount from 0 to 1.
@@ -47,16 +50,22 @@ func (l *LSTD) Observe(sample td.Sample) error {
 	if l == nil || l.stream == nil {
 		return errNoEstimator
 	}
+	_, err := l.observe(sample)
+	return err
+}
+
+// observe also returns the sample's update, which is valid until the next call.
+func (l *LSTD) observe(sample td.Sample) (model.Term, error) {
 	if d := len(sample.Features); d > maxDense && (l.traced || floats.Count(func(x float64) bool { return x != 0 }, sample.Features) > 1) {
-		return fmt.Errorf("there are %d features, and LSTD takes %d unless they are tabular and λ is 0: use an iterative method", d, maxDense)
+		return model.Term{}, fmt.Errorf("there are %d features, and LSTD takes %d unless they are tabular and λ is 0: use an iterative method", d, maxDense)
 	}
 	update, err := updateOf(l.stream, sample)
 	if err != nil {
-		return err
+		return model.Term{}, err
 	}
 	l.features = update.Dim()
 	l.sums.next().addTerm(update.Terms()[0], l.features)
-	return nil
+	return update.Terms()[0], nil
 }
 
 func updateOf(stream *td.Stream, sample td.Sample) (*model.Update, error) {
@@ -74,7 +83,7 @@ func (l *LSTD) Break() {
 	}
 }
 
-// Estimate implements [Estimator]. If the samples do not determine θ, the error is
+// Estimate implements [Estimator]. If the samples do not determine the values, the error is
 // an [lsa.Absent] that gives the rank.
 func (l *LSTD) Estimate() (*Estimate, error) {
 	if l == nil {
@@ -106,15 +115,40 @@ func (l *LSTD) estimate(features []int, names []string) (*Estimate, error) {
 		}
 	}
 
-	total := mat.NewDense(d, d+1, nil)
-	for _, b := range l.sums.list {
-		visit(b, func(i, j int, value float64) { total.RawRowView(i)[j] += value })
+	sum := func(weight func() float64) *mat.Dense {
+		total := mat.NewDense(d, d+1, nil)
+		for _, b := range l.sums.list {
+			w := weight()
+			visit(b, func(i, j int, value float64) { total.RawRowView(i)[j] += w * value })
+		}
+		return total
 	}
-	theta, system, err := solve(total.Slice(0, d, 0, d), mat.Col(nil, d, total))
+
+	total := sum(func() float64 { return 1 })
+	a := total.Slice(0, d, 0, d)
+	system, err := factorize(a, nil)
+	if err != nil {
+		// Dependent features confine every batch to one span. Another cause does not, and a
+		// second sum, with random weights, then reaches outside the span of the first.
+		if span := spanOf(total, sum(rand.New(rand.NewPCG(1, 1)).Float64)); span != nil {
+			system, err = factorize(a, span)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	start := make([]float64, d)
+	for i, feature := range features {
+		if feature < len(l.start) {
+			start[i] = l.start[feature]
+		}
+	}
+	theta, err := system.solve(a, mat.Col(nil, d, total), start)
 	if err != nil {
 		return nil, err
 	}
 	e := newEstimate(samples, names, theta)
+	e.setSpan(system.span)
 	if samples < minSamples {
 		e.notef("an interval needs at least %d samples", minSamples)
 		return e, nil

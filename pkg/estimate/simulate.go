@@ -54,7 +54,11 @@ func SimulateLSTD(ctx context.Context, p *td.Process, lambda float64, plan lsa.P
 		return lsa.Curve{}, err
 	}
 
-	errs, err := lstdErrors(ctx, src, metric, times, runs, opts)
+	span, err := model.Of(src).Span(ctx)
+	if err != nil && lsa.Reason(err) == "" {
+		return lsa.Curve{}, err
+	}
+	errs, err := lstdErrors(ctx, src, span.Basis, metric, times, runs, opts)
 	if err != nil {
 		return lsa.Curve{}, err
 	}
@@ -67,7 +71,7 @@ func SimulateLSTD(ctx context.Context, p *td.Process, lambda float64, plan lsa.P
 
 // lstdErrors returns the errors of all runs at the first time, then at the second, and
 // so on. An error is NaN where there is no estimate.
-func lstdErrors(ctx context.Context, src lsa.Source, metric lsa.Metric, times []int64, runs int, opts simulate.Options) ([]float64, error) {
+func lstdErrors(ctx context.Context, src lsa.Source, span *mat.Dense, metric lsa.Metric, times []int64, runs int, opts simulate.Options) ([]float64, error) {
 	errs := slices.Repeat([]float64{math.NaN()}, len(times)*runs)
 	var group errgroup.Group
 	group.SetLimit(cmp.Or(opts.Workers, runtime.GOMAXPROCS(0)))
@@ -77,7 +81,7 @@ func lstdErrors(ctx context.Context, src lsa.Source, metric lsa.Metric, times []
 			var seed [32]byte
 			binary.LittleEndian.PutUint64(seed[:], opts.Seed)
 			binary.LittleEndian.PutUint64(seed[8:], uint64(run))
-			return solveAt(ctx, src, rand.New(rand.NewChaCha8(seed)), times, func(i int, theta []float64) {
+			return solveAt(ctx, src, span, rand.New(rand.NewChaCha8(seed)), times, func(i int, theta []float64) {
 				errs[i*runs+run] = metric.Eval(theta)
 			})
 		})
@@ -86,7 +90,7 @@ func lstdErrors(ctx context.Context, src lsa.Source, metric lsa.Metric, times []
 }
 
 // solveAt makes one run, and visits the solution at each of the increasing times that has one.
-func solveAt(ctx context.Context, src lsa.Source, rng *rand.Rand, times []int64, visit func(i int, theta []float64)) error {
+func solveAt(ctx context.Context, src lsa.Source, span *mat.Dense, rng *rand.Rand, times []int64, visit func(i int, theta []float64)) error {
 	d := len(src.Theta0())
 	a, b := mat.NewDense(d, d, nil), make([]float64, d)
 	i, k := 0, int64(0)
@@ -95,8 +99,10 @@ func solveAt(ctx context.Context, src lsa.Source, rng *rand.Rand, times []int64,
 			break
 		}
 		if k == times[i] {
-			if theta, _, err := solve(a, b); err == nil {
-				visit(i, theta)
+			if system, err := factorize(a, span); err == nil {
+				if theta, err := system.solve(a, b, src.Theta0()); err == nil {
+					visit(i, theta)
+				}
 			}
 			i++
 		}

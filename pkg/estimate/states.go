@@ -1,23 +1,21 @@
 package estimate
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/lsalab/lsalab/pkg/catalog"
+	"github.com/lsalab/lsalab/pkg/internal/linalg"
 	"github.com/lsalab/lsalab/pkg/internal/model"
-	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
 const (
 	// fewVisits is the number of visits below which an interval tends to be too narrow.
 	fewVisits = 20
-	// rankTolerance is the share of the features' largest singular value below which
-	// one counts as 0. The equations for θ see its square.
+	// rankTolerance is the share of the features' strongest direction below which another counts
+	// as absent. The equations for θ see its square.
 	rankTolerance = 1e-7
 )
 
@@ -96,21 +94,19 @@ func featuresOf(features *catalog.Features, state string) ([]float64, error) {
 // estimate returns e's estimate, with what the visits say about it.
 func (s *states) estimate(e Estimator) (*Estimate, error) {
 	features, names, visits := s.support()
-	if s.given != nil {
-		if err := s.checkRank(); err != nil {
-			return nil, err
-		}
-	}
 	result, err := e.estimate(features, names)
 	if err != nil {
 		return nil, err
+	}
+	if s.given != nil && result.span == nil {
+		result.setSpan(s.span())
 	}
 	var rare []string
 	for i, n := range visits {
 		if n < fewVisits && !math.IsNaN(result.StdErr[i]) {
 			rare = append(rare, names[i])
 		}
-		if n == 1 { // a single sample fits itself exactly, whatever its noise
+		if n <= 1 { // a single sample fits itself exactly, whatever its noise
 			result.StdErr[i], result.Low[i], result.High[i] = math.NaN(), math.NaN(), math.NaN()
 		}
 	}
@@ -151,37 +147,11 @@ func (s *states) neverLeft() (names []string) {
 	return names
 }
 
-// checkRank returns an Absent if the given features are dependent on the visited states.
-func (s *states) checkRank() error {
-	d := len(s.given.Names)
-	visited := mat.NewDense(len(s.left), d, nil)
-	for row, i := range s.left {
-		visited.SetRow(row, s.given.Rows[s.names[i]])
+// span returns a basis of the given features' span on the visited states, or nil if they are independent.
+func (s *states) span() *mat.Dense {
+	visited := mat.NewDense(len(s.given.Names), len(s.left), nil)
+	for column, i := range s.left {
+		visited.SetCol(column, s.given.Rows[s.names[i]])
 	}
-	for j := range d { // A feature in small units is not a dependent one.
-		column := visited.ColView(j).(*mat.VecDense)
-		column.ScaleVec(1/cmp.Or(column.Norm(math.Inf(1)), 1), column)
-	}
-	var svd mat.SVD
-	converged := svd.Factorize(visited, mat.SVDNone)
-	if converged && svd.Rank(rankTolerance) == d {
-		return nil
-	}
-	converged = svd.Factorize(visited, mat.SVDFullV)
-	if !converged {
-		return errOverflow
-	}
-	var (
-		directions mat.Dense
-		involved   []string
-	)
-	svd.VTo(&directions)
-	rank := min(d-1, svd.Rank(rankTolerance))
-	for j, name := range s.given.Names {
-		if floats.Norm(directions.RawRowView(j)[rank:], 2) > math.Sqrt(rankTolerance) {
-			involved = append(involved, name)
-		}
-	}
-	return lsa.Absent(fmt.Sprintf("the %d features are linearly dependent, or too nearly so to resolve: they have rank %d on the states that the log visits, "+
-		"so θ is not determined; drop %d of %s", d, rank, d-rank, some(involved)))
+	return linalg.Span(visited, rankTolerance)
 }

@@ -1,6 +1,11 @@
 package lsa
 
-import "github.com/lsalab/lsalab/pkg/internal/absent"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/lsalab/lsalab/pkg/internal/absent"
+)
 
 // Kind says where the values of a [Curve] come from.
 type Kind string
@@ -22,6 +27,8 @@ type Curve struct {
 	Runs     int      // simulated runs
 	Diverged int      // those of them that left the range of float64
 	Notes    []string // what a reader must know to trust the values
+
+	MeanStdErr float64 // the standard error of [Curve.Mean], for a simulated curve
 }
 
 // Point is the value of a [Curve] after K updates. Its fields are
@@ -56,4 +63,30 @@ func (c Curve) Last() Point {
 		return Absent("the curve has no points").At(0)[0]
 	}
 	return c.Points[len(c.Points)-1]
+}
+
+// Mean returns the area under the curve, divided by its last time. Each value stands for the
+// updates since the time before it, so on evenly spaced times this is their plain mean. A point
+// at time 0 counts only if there is no other. The mean is absent if any value that counts is.
+func (c Curve) Mean() Point {
+	if len(c.Points) == 0 {
+		return c.Last()
+	}
+	points := slices.SortedStableFunc(slices.Values(c.Points), func(p, q Point) int { return cmp.Compare(p.K, q.K) })
+	last := points[len(points)-1]
+	if last.K == 0 {
+		return last
+	}
+	mean, before := Point{K: last.K, StdErr: c.MeanStdErr}, int64(0)
+	for _, p := range points {
+		switch {
+		case p.K == before:
+		case p.Absent != "":
+			return p.Absent.At(last.K)[0]
+		default:
+			mean.Value += float64(float64(p.K-before) / float64(last.K) * p.Value)
+		}
+		before = p.K
+	}
+	return mean
 }

@@ -36,7 +36,6 @@ func TestAbsentValuesSayWhy(t *testing.T) {
 		want string
 	}{
 		{last(example, lsa.Plan{Step: small, At: []int64{5}, Radius: 1}), "projection"},
-		{last(baird, at(small, 5)), "singular"},
 		{last(tabular, at(small, 5)), "limit"},
 		{last(example, at(lsa.Diminishing(0.1, 1, 1), 1e12)), "one update at a time"},
 		{last(example, at(lsa.Steps(func(int64) float64 { return 2 }), 1e3)), "overflow"},

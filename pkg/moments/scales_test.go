@@ -5,11 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/lsalab/lsalab/pkg/internal/testproblem"
 	"github.com/lsalab/lsalab/pkg/lsa"
-	"github.com/lsalab/lsalab/pkg/td"
 )
 
 // twoRates returns a system whose A is diag(−1, rate) times 0.5 or 1.5, turned by an angle.
@@ -60,23 +57,5 @@ func TestSlowDirectionHasItsClosedForms(t *testing.T) {
 	}
 	if _, err := Asymptotic(t.Context(), twoRates(t, -1e-200, 0)); !strings.Contains(string(lsa.Reason(err)), "overflow") {
 		t.Errorf("a covariance of 1e400 gives the error %v", err)
-	}
-}
-
-// Features that are dependent up to their rounding leave a direction still, at any scale.
-func TestDependentFeaturesAreNotStable(t *testing.T) {
-	for seed := range 40 {
-		rng := testproblem.Rand(seed)
-		spec := testproblem.Rewards(rng, 12, 2+seed%5, 3, seed%2 == 0)
-		weights := testproblem.Normal(rng, 1, len(spec.Features[0]), math.Pow10(seed%3-1))[0]
-		for i, phi := range spec.Features {
-			spec.Features[i] = append(phi, floats.Dot(phi, weights))
-		}
-		for _, algorithm := range []td.Algorithm{td.TD, td.TDC} {
-			stable, err := Stable(t.Context(), testproblem.Method(t, spec, td.Method{Algorithm: algorithm}), 1e-3)
-			if stable || err != nil {
-				t.Errorf("seed %d, %s: Stable is %v, %v", seed, algorithm, stable, err)
-			}
-		}
 	}
 }

@@ -45,11 +45,12 @@ func Moment(ctx context.Context, src lsa.Source, plan lsa.Plan, order int, opts 
 		return lsa.Curve{}, err
 	}
 	curve := lsa.Curve{Name: "simulated", Kind: lsa.Simulated, Quantity: quantity(plan.Metric, order), Runs: e.runs}
-	tallies := make([]tally, len(e.times))
+	tallies, means := make([]tally, len(e.times)), tally{}
 	err = e.errors(ctx, order, func(_ int, errors []float64) {
 		for i, x := range errors {
 			tallies[i].add(x)
 		}
+		means.add(e.meanOverTime(errors))
 		if slices.Contains(errors, math.Inf(1)) {
 			curve.Diverged++
 		}
@@ -63,6 +64,10 @@ func Moment(ctx context.Context, src lsa.Source, plan lsa.Plan, order int, opts 
 	}
 	for _, k := range plan.At {
 		curve.Points = append(curve.Points, tallies[e.index(k)].point(k))
+	}
+	curve.MeanStdErr = means.point(e.length()).StdErr
+	if plan.Metric.Root && order == 2 {
+		curve.Name = "simulated (mean of root)"
 	}
 	if curve.Diverged > 0 {
 		curve.Notes = append(curve.Notes, diverged(curve.Diverged, e.runs))

@@ -1,57 +1,38 @@
 package sweep
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/go-gota/gota/dataframe"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/lsalab/lsalab/pkg/catalog"
+	"github.com/lsalab/lsalab/pkg/estimate"
 	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/lsa"
 	"github.com/lsalab/lsalab/pkg/simulate"
 	"github.com/lsalab/lsalab/pkg/td"
 )
 
-// Grid describes a sweep of the bound, the exact error and a simulation.
-type Grid struct {
-	Problems   []*catalog.Problem // with distinct names
-	Algorithms []td.Algorithm     // nil for TD
-	Steps      []float64          // constant ones
-	Lambdas    []float64          // nil for 0; algorithms other than TD have rows for 0 alone
-	At         []int64
-
-	// Metric, if set, chooses what is measured in place of ‖θ − θ*‖². A folder records
-	// only the metric's name.
-	Metric  func(context.Context, *catalog.Problem, td.Method) (lsa.Metric, error)
-	Average lsa.Average // the last iterate by default
-
-	Runs, Workers int // as in [simulate.Options]
-}
-
 // Compare runs [Measure] at each point of a grid, as [Run] does. The columns are
-// problem, method, step and lambda, and then those of [Row].
+// problem, method, step and lambda, and then those of [Row]. A method is named by its
+// [td.Method.Text], without λ.
 //
-// A folder's settings include a fingerprint of each problem's content, so that an
-// edited file is refused under its old name. It forgives the last digits, in which
+// A folder's settings include a fingerprint of each problem's content and of each rule of your
+// own, so that an edited one is refused under its old name. It forgives the last digits, in which
 // numbers computed on different processors differ.
 func Compare(ctx context.Context, grid Grid, opts Options) (dataframe.DataFrame, error) {
-	grid = grid.withDefaults()
-	axes, err := grid.axes()
+	c, err := newComparison(ctx, grid.withDefaults(), opts.Seed)
 	if err != nil {
 		return dataframe.DataFrame{}, err
 	}
-	c := &comparison{Grid: grid, axes: axes, seed: opts.Seed}
-	settings, err := c.prepare(ctx)
-	if err != nil {
-		return dataframe.DataFrame{}, err
-	}
+	settings := c.settings()
 	for name, value := range opts.Settings {
 		if _, taken := settings[name]; taken {
 			return dataframe.DataFrame{}, fmt.Errorf("the setting %q is the sweep's own: choose another name", name)
@@ -64,7 +45,10 @@ func Compare(ctx context.Context, grid Grid, opts Options) (dataframe.DataFrame,
 	for _, sys := range c.systems {
 		on.fingerprints = append(on.fingerprints, newFingerprint(sys))
 	}
-	return runOn(ctx, on, c.axes, c.measure, opts)
+	if c.Means {
+		return runOn(ctx, on, c.axes, measuring(c, measureWithMeans), opts)
+	}
+	return runOn(ctx, on, c.axes, measuring(c, Measure), opts)
 }
 
 // problemAxis is the name of a comparison's first axis.
@@ -79,111 +63,98 @@ type comparison struct {
 	variants map[key]variant
 }
 
-// task returns what to measure at a point. The model is nil if the point has no rows.
-func (c *comparison) task(p *Point) (lsa.Model, lsa.Plan, simulate.Options) {
-	v := c.variants[key{p.Name(problemAxis), td.Method{Algorithm: td.Algorithm(p.Name("method")), Lambda: p.Number("lambda")}}]
-	plan := lsa.Plan{Step: lsa.Constant(p.Number("step")), At: c.At, Metric: v.metric, Average: c.Average}
-	return v.model, plan, simulate.Options{Runs: c.Runs, Seed: p.Seed(), Workers: c.Workers}
-}
-
-func (c *comparison) measure(ctx context.Context, p *Point) ([]Row, error) {
-	src, plan, opts := c.task(p)
-	if src == nil {
-		return nil, nil
-	}
-	return Measure(ctx, src, plan, opts)
-}
-
-func (g Grid) withDefaults() Grid {
-	algorithms := make([]td.Algorithm, max(1, len(g.Algorithms)))
-	copy(algorithms, g.Algorithms)
-	for i, a := range algorithms {
-		algorithms[i] = cmp.Or(a, td.TD)
-	}
-	if len(g.Lambdas) == 0 {
-		g.Lambdas = []float64{0}
-	}
-	g.Algorithms, g.Runs = algorithms, cmp.Or(g.Runs, 1000)
-	return g
-}
-
-// axes checks the grid, so that a mistake in it never claims a folder.
-func (g Grid) axes() ([]Axis, error) {
-	switch {
-	case slices.Contains(g.Problems, nil):
-		return nil, errors.New("a problem is nil")
-	case len(g.At) == 0:
-		return nil, errors.New("the grid has no times at which to measure the error")
-	case g.Runs < 0 || g.Workers < 0:
-		return nil, fmt.Errorf("runs and workers must not be negative, and are %d and %d", g.Runs, g.Workers)
-	}
-	for _, step := range g.Steps {
-		if err := (lsa.Plan{Step: lsa.Constant(step), At: g.At, Average: g.Average}).Check(); err != nil {
-			return nil, err
-		}
-	}
-	var problems, algorithms []string
-	for _, p := range g.Problems {
-		problems = append(problems, p.Name)
-	}
-	for _, a := range g.Algorithms {
-		algorithms = append(algorithms, string(a))
-	}
-	axes := []Axis{Names(problemAxis, problems...), Names("method", algorithms...), Numbers("step", g.Steps...), Numbers("lambda", g.Lambdas...)}
-	_, err := countPoints(axes)
-	return axes, err
-}
-
-// methods lists the grid's combinations of an algorithm and a λ.
-func (g Grid) methods() []td.Method {
-	var methods []td.Method
-	for _, a := range g.Algorithms {
-		for _, lambda := range g.Lambdas {
-			m := td.Method{Algorithm: a, Lambda: lambda}
-			// A λ that fits no algorithm, or an algorithm that fits no λ, stays in to be refused.
-			if m.Algorithm == td.TD || lambda == 0 || !slices.Contains(g.Lambdas, 0) || !slices.Contains(g.Algorithms, td.TD) {
-				methods = append(methods, m)
-			}
-		}
-	}
-	return methods
-}
-
 type key struct {
-	problem string
-	method  td.Method
+	problem, method string
+	lambda          float64
 }
 
 // variant is a method on a problem. All steps share it, and with it θ* and the constants.
 type variant struct {
-	model  lsa.Model
-	metric lsa.Metric
+	model   lsa.Model
+	metric  lsa.Metric
+	ownRule bool
 }
 
-// prepare makes the systems and the variants, and returns the settings that the axes do not show.
-func (c *comparison) prepare(ctx context.Context) (map[string]string, error) {
-	c.variants = map[key]variant{}
-	metrics := map[string]bool{}
-	settings := map[string]string{"runs": strconv.Itoa(c.Runs), "at": fmt.Sprint(c.At)}
+func newComparison(ctx context.Context, grid Grid, seed uint64) (*comparison, error) {
+	methods, err := grid.methods()
+	if err != nil {
+		return nil, err
+	}
+	c := &comparison{Grid: grid, seed: seed, variants: map[key]variant{}}
+	c.axes, err = grid.axes(methods)
+	if err != nil {
+		return nil, err
+	}
 	for _, p := range c.Problems {
 		sys, err := p.System()
 		if err != nil {
 			return nil, err
 		}
 		c.systems = append(c.systems, model.Of(sys))
-		if p.Process != nil {
-			settings["discount of "+p.Name] = formatNumber(p.Process.Spec().Discount)
-		}
-		for _, method := range c.methods() {
-			var v variant
-			v.model, err = p.Model(method)
-			if err == nil && c.Metric != nil {
-				v.metric, err = c.Metric(ctx, p, method)
+		for _, method := range methods {
+			k := key{p.Name, label(method), method.Lambda}
+			if _, twice := c.variants[k]; twice {
+				return nil, fmt.Errorf("the axis \"method\" has the value %s twice", method.Text())
 			}
+			c.variants[k], err = c.newVariant(ctx, p, method)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", p.Name, err)
 			}
-			c.variants[key{p.Name, method}], metrics[v.metric.Name] = v, true
+		}
+	}
+	return c, nil
+}
+
+func (c *comparison) newVariant(ctx context.Context, p *catalog.Problem, method td.Method) (v variant, err error) {
+	v.ownRule = method.Rule != nil
+	v.model, err = p.Model(method)
+	if err == nil && c.Metric != nil {
+		v.metric, err = c.Metric(ctx, p, method)
+	}
+	if err == nil && c.Extrapolate != nil {
+		v.model, v.metric, err = estimate.ExtrapolateModel(ctx, v.model, v.metric, c.Extrapolate...)
+	}
+	if err == nil && c.Episodes { // A problem without episodes must not claim a folder.
+		_, err = simulate.MSE(ctx, v.model, lsa.Plan{Step: lsa.Constant(1), Metric: v.metric}, simulate.Options{Episodes: true})
+	}
+	return v, err
+}
+
+// task returns what to measure at a point. The model is nil if the point has no rows.
+func (c *comparison) task(p *Point) (lsa.Model, lsa.Plan, simulate.Options) {
+	v := c.variants[key{p.Name(problemAxis), p.Name("method"), p.Number("lambda")}]
+	plan := lsa.Plan{Step: lsa.Constant(p.Number("step")), At: c.At, Metric: v.metric, Average: c.Average}
+	return v.model, plan, simulate.Options{Runs: c.Runs, Seed: p.Seed(), Workers: c.Workers, Episodes: c.Episodes}
+}
+
+// measuring returns the function that gives the rows of a point.
+func measuring[R any](c *comparison, measure func(context.Context, lsa.Source, lsa.Plan, simulate.Options) ([]R, error)) func(context.Context, *Point) ([]R, error) {
+	return func(ctx context.Context, p *Point) ([]R, error) {
+		src, plan, opts := c.task(p)
+		if src == nil {
+			return nil, nil
+		}
+		return measure(ctx, src, plan, opts)
+	}
+}
+
+// settings returns those that the axes do not show.
+func (c *comparison) settings() map[string]string {
+	settings := map[string]string{"runs": strconv.Itoa(c.Runs), "at": fmt.Sprint(c.At)}
+	for _, p := range c.Problems {
+		if p.Process != nil {
+			settings["discount of "+p.Name] = formatNumber(p.Process.Spec().Discount)
+		}
+	}
+	metrics := map[string]bool{}
+	for k, v := range c.variants {
+		name := v.metric.Name
+		if v.metric.Root {
+			name = v.metric.String()
+		}
+		metrics[name] = true
+		if v.ownRule {
+			settings[fmt.Sprintf("the fingerprint of the rule %s at λ = %v on %s", k.method, k.lambda, k.problem)] = ruleFingerprint(v.model, slices.Min(c.Steps))
 		}
 	}
 	if names := strings.Join(slices.Sorted(maps.Keys(metrics)), "; "); names != "" {
@@ -196,5 +167,31 @@ func (c *comparison) prepare(ctx context.Context) (map[string]string, error) {
 		}
 		settings["averaged from"] = fmt.Sprint(first)
 	}
-	return settings, nil
+	if c.Extrapolate != nil {
+		settings["extrapolated from"] = fmt.Sprint(c.Extrapolate)
+	}
+	if c.Episodes {
+		settings["the unit of time"] = "an episode"
+	}
+	return settings
+}
+
+// ruleFingerprint returns, to 7 digits, how far a short seeded run moves from an uneven start.
+// Folders store it, so its recipe must not change.
+func ruleFingerprint(src lsa.Source, step float64) (fingerprint string) {
+	const updates = 100
+	defer func() { _ = recover() }() // The simulation will report the rule's panic.
+	rng, theta, k := rand.New(rand.NewPCG(1, 1)), src.Theta0(), 0
+	for i := range theta {
+		theta[i] = rng.Float64()
+	}
+	start := slices.Clone(theta)
+	for u := range src.Updates(rng) {
+		u.Apply(theta, step)
+		k++
+		if k == updates {
+			break
+		}
+	}
+	return fmt.Sprintf("%.7g", floats.Distance(theta, start, 1))
 }

@@ -28,15 +28,48 @@ func Measure(ctx context.Context, src lsa.Source, plan lsa.Plan, opts simulate.O
 	if err != nil {
 		return nil, err
 	}
-	bound, exact, simulated := curves[0], curves[1], curves[2]
-	rows := make([]Row, len(plan.At))
-	for i, p := range simulated.Points {
-		if p.Absent != "" {
-			p.StdErr = math.NaN()
-		}
-		rows[i] = Row{p.K, bound.Points[i].Value, exact.Points[i].Value, p.Value, p.StdErr, simulated.Diverged, note(curves, i)}
+	return rowsOf(curves), nil
+}
+
+// meanRow is a Row with the means of its three curves.
+type meanRow struct {
+	K                               int64
+	Bound, Exact, Simulated, StdErr float64
+	Diverged                        int
+	MeanBound                       float64 `table:"mean_bound"`
+	MeanExact                       float64 `table:"mean_exact"`
+	MeanSimulated                   float64 `table:"mean_simulated"`
+	MeanStdErr                      float64 `table:"mean_stderr"`
+	Note                            string
+}
+
+func measureWithMeans(ctx context.Context, src lsa.Source, plan lsa.Plan, opts simulate.Options) ([]meanRow, error) {
+	curves, err := analysis.Compare(ctx, src, plan, opts)
+	if err != nil {
+		return nil, err
+	}
+	bound, exact, simulated := curves[0].Mean(), curves[1].Mean(), curves[2].Mean()
+	var rows []meanRow
+	for _, r := range rowsOf(curves) {
+		rows = append(rows, meanRow{r.K, r.Bound, r.Exact, r.Simulated, r.StdErr, r.Diverged, bound.Value, exact.Value, simulated.Value, stdErr(simulated), r.Note})
 	}
 	return rows, nil
+}
+
+func stdErr(p lsa.Point) float64 {
+	if p.Absent != "" {
+		return math.NaN()
+	}
+	return p.StdErr
+}
+
+func rowsOf(curves []lsa.Curve) []Row {
+	bound, exact, simulated := curves[0], curves[1], curves[2]
+	rows := make([]Row, len(simulated.Points))
+	for i, p := range simulated.Points {
+		rows[i] = Row{p.K, bound.Points[i].Value, exact.Points[i].Value, p.Value, stdErr(p), simulated.Diverged, note(curves, i)}
+	}
+	return rows
 }
 
 func note(curves []lsa.Curve, i int) string {

@@ -26,8 +26,9 @@ const (
 	minDimension, dimensionGrowth, maxDimension = 30, 4, 480
 	// maxStorage limits the numbers in the basis, to 800 MB.
 	maxStorage = 1e8
-	// maxOrthogonalisation limits a cycle's multiplications in Gram-Schmidt, to about a second.
-	maxOrthogonalisation = 2e9
+	// maxOrthogonalisation limits a cycle's multiplications in Gram-Schmidt, to about ten seconds.
+	// Near its stability limit, TDC on FrozenLake 8×8 stagnates at a tenth of this.
+	maxOrthogonalisation = 2e10
 	// An equation of at least largeSize unknowns that trialDimension vectors do not solve gets one
 	// run of BiCGStab. Without it, BenchmarkSteady on slow chains takes up to twice as long.
 	largeSize, trialDimension = 1000, 16

@@ -14,7 +14,7 @@ import (
 const uninvolved = 1e-13
 
 // Span returns an orthonormal basis of the span of a matrix's columns, or nil if they span
-// everything or nothing. There must be at least as many columns as rows.
+// everything or nothing.
 //
 // The rows are scaled to equal length first, so that one in small units does not count as 0. A
 // direction is left out if its weight is below tolerance times the largest. A coordinate that

@@ -77,6 +77,24 @@ func (s *System) Span(ctx context.Context) (Span, error) {
 	})
 }
 
+// Dependent tells whether the features leave θ still in some direction.
+func (s *System) Dependent(ctx context.Context) (bool, error) {
+	var err error
+	switch {
+	case !s.OnFeatures:
+		return false, nil
+	case s.Rule != nil && s.Rule.Reference != nil:
+		s = s.Rule.Reference
+	case s.Stepped():
+		s, err = s.At(ctx, firstLimitStep*s.Rule.Unit)
+	}
+	if err != nil {
+		return false, err
+	}
+	span, err := s.Span(ctx)
+	return span.Still() > 0, err
+}
+
 // findSpan returns the basis of a proper subspace that holds every update, or nil.
 func (s *System) findSpan(ctx context.Context) (*mat.Dense, error) {
 	if !s.OnFeatures {

@@ -1,0 +1,70 @@
+package analysis
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/lsalab/lsalab/pkg/internal/model"
+	"github.com/lsalab/lsalab/pkg/lsa"
+	"github.com/lsalab/lsalab/pkg/moments"
+)
+
+const heavyTails = "the fourth moment diverges at this step, so a simulated mean-square error " +
+	"tends to be too low, and its standard error and confidence interval are unreliable"
+
+// A simulation has missed the exact error if it is below missedShare of it, and missedErrors
+// standard errors away. With fewer than trustedRuns that happens by chance.
+const missedShare, missedErrors, trustedRuns = 0.5, 5, 100
+
+// fixedPointNotes says what θ* means, where it is not simply −Ā⁻¹b̄.
+func fixedPointNotes(ctx context.Context, src lsa.Source) ([]string, error) {
+	m := model.Of(src)
+	if m == nil {
+		return nil, nil
+	}
+	var notes []string
+	if rule := m.Rule; rule != nil && rule.Borrowed != "" {
+		notes = append(notes, fmt.Sprintf("%s, so it has no θ* of its own, and the θ* of TD(λ) stands in", rule.Borrowed))
+	}
+	dependent, err := m.Dependent(ctx)
+	if dependent {
+		notes = append(notes, "the features are linearly dependent, so θ* is the fixed point that the updates reach from θ₀, "+
+			"and stability and bounds are about the features' span")
+	}
+	return notes, failure(err)
+}
+
+// tailWarning returns one note if the fourth moment diverges, and none if it is
+// finite or that cannot be told.
+func tailWarning(ctx context.Context, src lsa.Source, plan lsa.Plan) ([]string, error) {
+	sys, err := finite(src)
+	if err != nil || !plan.Step.IsConstant() || plan.Radius > 0 {
+		return nil, failure(err)
+	}
+	// The variance of a root is a second moment.
+	order, warning := 4, heavyTails
+	if plan.Metric.Root {
+		order, warning = 2, "the second moment diverges at this step, so the standard error of a simulated root is unreliable"
+	}
+	ok, err := moments.MomentFinite(ctx, sys, plan.Step.At(0), order)
+	if ok || err != nil {
+		return nil, failure(err)
+	}
+	return []string{warning}, nil
+}
+
+// missWarning returns one note if a simulation is far below the exact error, and nothing says why.
+// That catches heavy tails on problems too large for the fourth moment.
+func missWarning(exact, simulated lsa.Curve) []string {
+	if simulated.Runs < trustedRuns || slices.Contains(simulated.Notes, heavyTails) {
+		return nil
+	}
+	for i, p := range simulated.Points {
+		want := exact.Points[i].Value
+		if p.Value < missedShare*want && want-p.Value > missedErrors*p.StdErr {
+			return []string{"this is far below the exact error, so rare runs that it has not met carry the mean, and its standard error is unreliable"}
+		}
+	}
+	return nil
+}
