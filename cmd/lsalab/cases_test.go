@@ -11,8 +11,8 @@ import (
 	"testing"
 )
 
-// Numbers match to 1e-7, relative to themselves or, in a vector, to its largest entry.
-// An expected 0 matches to 1e-10.
+// Numbers match to 1e-7, relative to themselves or, in a vector, to its largest entry, unless
+// the case has a tolerance of its own. An expected 0 matches to 1e-10.
 const caseTolerance, zeroTolerance = 1e-7, 1e-10
 
 func TestReferenceCases(t *testing.T) {
@@ -29,10 +29,15 @@ func TestReferenceCases(t *testing.T) {
 			if err := json.Unmarshal(expected, &want); err != nil {
 				t.Fatal(err)
 			}
-			line := "analyze " + string(args)
+			line := string(args)
+			if !strings.HasPrefix(line, "fit ") {
+				line = "analyze " + line
+			}
+			tolerance, _ := want["tolerance"].(float64)
+			delete(want, "tolerance")
 			words, refused := want["refused"].([]any)
 			if !refused {
-				compareJSON(t, "", want, answerOf(t, line), 0)
+				compareJSON(t, "", want, answerOf(t, line), 0, cmp.Or(tolerance, caseTolerance))
 			}
 			for _, word := range words {
 				wantRefusal(t, line, exitInput, fmt.Sprint(word))
@@ -41,14 +46,14 @@ func TestReferenceCases(t *testing.T) {
 	}
 }
 
-func compareJSON(t *testing.T, path string, want, got any, scale float64) {
+func compareJSON(t *testing.T, path string, want, got any, scale, tolerance float64) {
 	t.Helper()
 	switch want := want.(type) {
 	case map[string]any:
 		fields, _ := got.(map[string]any)
 		for key, value := range want {
 			if field, ok := fields[key]; ok {
-				compareJSON(t, path+"."+key, value, field, 0)
+				compareJSON(t, path+"."+key, value, field, 0, tolerance)
 			} else {
 				t.Errorf("%s.%s is missing", path, key)
 			}
@@ -62,13 +67,13 @@ func compareJSON(t *testing.T, path string, want, got any, scale float64) {
 				}
 			}
 			for i := range want {
-				compareJSON(t, fmt.Sprintf("%s[%d]", path, i), want[i], entries[i], scale)
+				compareJSON(t, fmt.Sprintf("%s[%d]", path, i), want[i], entries[i], scale, tolerance)
 			}
 			return
 		}
 	case float64:
-		tolerance := cmp.Or(caseTolerance*cmp.Or(scale, math.Abs(want)), zeroTolerance)
-		if x, ok := got.(float64); ok && math.Abs(x-want) <= tolerance {
+		allowed := cmp.Or(tolerance*cmp.Or(scale, math.Abs(want)), zeroTolerance)
+		if x, ok := got.(float64); ok && math.Abs(x-want) <= allowed {
 			return
 		}
 	default:

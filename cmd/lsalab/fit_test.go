@@ -60,18 +60,13 @@ func TestAnExportedProblemHasTheEstimateAsThetaStar(t *testing.T) {
 }
 
 func TestFitRefusals(t *testing.T) {
-	twice := filepath.Join(t.TempDir(), "twice.csv")
-	if err := os.WriteFile(twice, []byte("state,x,y\nnew,1,2\ngood,2,4\nworn,3,6\npoor,4,8\nbroken,5,10\n"), 0o600); err != nil {
-		t.Fatal(err)
-	}
 	wantRefusal(t, "fit log.csv", exitUsage, "discount")
 	for line, word := range map[string]string{
 		"missing.csv --discount 0.9":           "missing.csv",
 		"- --discount 0.9":                     "standard input",
 		machineLog + " --discount 2":           "discount must be",
 		machineLog + " --discount 1":           "rank 4",
-		machineLog + " --features " + twice:    "rank 1",
-		machineLog + " --method q":             "lstd, td",
+		machineLog + " --method q":             "lstd, lspe, td",
 		machineLog + " --step 0.1":             "needs an iterative method",
 		machineLog + " --method td --step 0":   "positive",
 		machineLog + " --method td --step 100": "diverged",

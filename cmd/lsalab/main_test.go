@@ -92,14 +92,18 @@ func TestBadInput(t *testing.T) {
 
 func TestReportsSpeakPlainly(t *testing.T) {
 	for line, phrases := range map[string][]string{
-		"analyze appendix-e --step 1e-4 --at 0,1e6":             {"Does Theorem 7 apply?\n  Yes", "At most 0.0001329.", "settles at 0.0001"},
-		"analyze appendix-e --step 0.2":                         {"  No: ", "fourth moment"},
-		"analyze appendix-e --step 0.5":                         {"no steady state"},
-		"analyze frozenlake-4x4 --step 0.1 --lambda 0.5":        {"TD(0.5) on", "τ ≤", "cannot say"},
-		"simulate appendix-e --step 0.2 --at 10,100 --runs 100": {"±", "fourth moment", "Runs: 100"},
-		"advise two-state-td --budget 1e4":                      {"stable below 3.64", "best for 10000 updates"},
-		"analyze random-walk-5 --step 0.1 --lambda 1":           {"θ* = (0.1667,", "Assumption 2 (bounded) fails", "Assumption 3 (Hurwitz) holds"},
-		"simulate baird --step 0.1 --at 10 --runs 10":           {"Nothing was simulated", "--metric value"},
+		"analyze appendix-e --step 1e-4 --at 0,1e6":                                          {"Does Theorem 7 apply?\n  Yes", "At most 0.0001329.", "settles at 0.0001"},
+		"analyze appendix-e --step 0.2":                                                      {"  No: ", "fourth moment"},
+		"analyze appendix-e --step 0.5":                                                      {"no steady state"},
+		"analyze frozenlake-4x4 --step 0.1 --lambda 0.5":                                     {"TD(0.5) on", "τ ≤", "cannot say"},
+		"simulate appendix-e --step 0.2 --at 10,100 --runs 100":                              {"±", "fourth moment", "Runs: 100"},
+		"advise two-state-td --budget 1e4":                                                   {"stable below 3.64", "best for 10000 updates"},
+		"analyze random-walk-5 --step 0.1 --lambda 1":                                        {"θ* = (0.1667,", "Assumption 2 (bounded) fails", "Assumption 3 (Hurwitz) holds"},
+		"analyze baird --method tdc --step 0.005 --metric mspbe":                             {"linearly dependent", "is mean-square stable"},
+		"analyze baird --step 0.005":                                                         {"not mean-square stable"},
+		"advise baird --method tdc --budget 1000":                                            {"stable below 0.02655"},
+		"analyze random-walk-19 --features tiles --step 0.1":                                 {"not for Ā itself", "settles at"},
+		"simulate two-state-td --discount 1 --features tabular --step 0.1 --at 10 --runs 10": {"Nothing was simulated", "--metric value"},
 		"list":    {"appendix-e", "frozenlake-4x4"},
 		"version": {"lsalab "},
 	} {
@@ -147,7 +151,7 @@ func TestExtremeStepsAreFindings(t *testing.T) {
 
 func TestTracesHaveNoExactFields(t *testing.T) {
 	want := map[string]any{"stable": nil, "bias": nil, "steady_mse": nil, "mse": nil}
-	compareJSON(t, "exact", want, answerOf(t, "analyze frozenlake-4x4 --step 0.1 --lambda 0.5 --at 10")["exact"], 0)
+	compareJSON(t, "exact", want, answerOf(t, "analyze frozenlake-4x4 --step 0.1 --lambda 0.5 --at 10")["exact"], 0, caseTolerance)
 }
 
 func TestWorkersDoNotChangeTheBytes(t *testing.T) {

@@ -19,7 +19,7 @@ const valleyHeight = 3
 func (v sweepView) save(lines, heatMap string) error {
 	title := strings.ToUpper(v.when[:1]) + v.when[1:]
 	if problems := v.rows.Col("problem").Records(); !varies(problems) {
-		title = problems[0] + " " + v.when
+		title = problems[0] + ", " + v.when
 	}
 	if v.markUnreliable() {
 		title += "\n* unreliable at some steps: see the notes"
@@ -43,7 +43,7 @@ func (v *sweepView) markUnreliable() bool {
 	top := v.top()
 	for i, numbers := range ofRow {
 		for _, n := range numbers {
-			if errors[i] <= top && strings.HasPrefix(notes[n-1], string(lsa.Simulated)) && strings.HasSuffix(notes[n-1], "unreliable") {
+			if errors[i] <= top && strings.HasPrefix(notes[n], string(lsa.Simulated)) && strings.HasSuffix(notes[n], "unreliable") {
 				unreliable[cases[i]] = true
 			}
 		}

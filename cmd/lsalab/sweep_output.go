@@ -58,8 +58,8 @@ func newSweepView(df dataframe.DataFrame, grid sweep.Grid, metric lsa.Metric) sw
 
 func varies[T comparable](values []T) bool { return len(slices.Compact(slices.Clone(values))) > 1 }
 
-// warnings returns the distinct notes on exact and simulated values, and for each row the numbers,
-// from 1, of its own. Why a bound does not apply is left to the file: it is seldom news.
+// warnings returns the distinct notes on exact and simulated values, and for each row the indices
+// of its own. Why a bound does not apply is left to the file: it is seldom news.
 func (v sweepView) warnings() (notes []string, ofRow [][]int) {
 	ofRow = make([][]int, v.rows.Nrow())
 	for i, cell := range v.rows.Col("note").Records() {
@@ -70,7 +70,7 @@ func (v sweepView) warnings() (notes []string, ofRow [][]int) {
 			if !slices.Contains(notes, note) {
 				notes = append(notes, note)
 			}
-			ofRow[i] = append(ofRow[i], slices.Index(notes, note)+1)
+			ofRow[i] = append(ofRow[i], slices.Index(notes, note))
 		}
 	}
 	return notes, ofRow
@@ -96,7 +96,6 @@ func (v sweepView) best() []int {
 
 func (v sweepView) String() string {
 	const lineWidth = 96
-	notes, ofRow := v.warnings()
 	header, lines := "case", v.rows.Col("case").Records()
 	for _, column := range append([]string{"step"}, errorColumns...) {
 		header += "\t" + column
@@ -108,9 +107,10 @@ func (v sweepView) String() string {
 			}
 		}
 	}
-	for i, numbers := range ofRow {
-		if numbers != nil {
-			lines[i] += "\t" + strings.ReplaceAll(fmt.Sprint(numbers), " ", ", ")
+	below, marks := footnotes(v.warnings())
+	for i, mark := range marks {
+		if mark != "" {
+			lines[i] += "\t" + mark
 		}
 	}
 
@@ -124,11 +124,29 @@ func (v sweepView) String() string {
 		}
 	}
 	_ = table.Flush()
-	if notes != nil {
-		text.WriteString("\n")
+	for _, note := range below {
+		text.WriteString("\n" + strings.ReplaceAll(wordwrap.WrapString(note, lineWidth), "\n", "\n    "))
 	}
-	for i, note := range notes {
-		fmt.Fprintf(&text, "[%d] %s\n", i+1, strings.ReplaceAll(wordwrap.WrapString(note, lineWidth), "\n", "\n    "))
+	return strings.TrimRight(text.String(), "\n") + "\n"
+}
+
+// footnotes returns the notes as they stand below a table, and the marks of each row. A note on
+// all of several rows needs no mark.
+func footnotes(notes []string, ofRow [][]int) (below, marks []string) {
+	marks, numbered := make([]string, len(ofRow)), 0
+	for n, note := range notes {
+		lacks := func(own []int) bool { return !slices.Contains(own, n) }
+		if len(ofRow) > 1 && !slices.ContainsFunc(ofRow, lacks) {
+			below = append(below, "In every row, "+note)
+			continue
+		}
+		numbered++
+		below = append(below, fmt.Sprintf("[%d] %s", numbered, note))
+		for i, own := range ofRow {
+			if !lacks(own) {
+				marks[i] += fmt.Sprintf("[%d]", numbered)
+			}
+		}
 	}
-	return text.String()
+	return below, marks
 }

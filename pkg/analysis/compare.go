@@ -62,6 +62,7 @@ func Simulate(ctx context.Context, src lsa.Source, plan lsa.Plan, opts simulate.
 	}
 	warning, err := tailWarning(ctx, src, plan)
 	curve.Notes = append(curve.Notes, warning...)
+	curve.Notes = append(curve.Notes, fewRunsWarning(curve)...)
 	if err != nil || plan.Metric.Target != nil {
 		return curve, err
 	}

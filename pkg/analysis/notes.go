@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/lsa"
@@ -54,10 +55,23 @@ func tailWarning(ctx context.Context, src lsa.Source, plan lsa.Plan) ([]string, 
 	return []string{warning}, nil
 }
 
+// fewRunsWarning returns one note if a curve's last standard error is over half its value, and
+// nothing says why. One run then carries most of the mean, which needs no exact engine to see.
+func fewRunsWarning(simulated lsa.Curve) []string {
+	if last := simulated.Last(); simulated.Runs < trustedRuns || warned(simulated) || !(last.StdErr > last.Value/2) {
+		return nil
+	}
+	return []string{"a few runs carry the mean, as with heavy tails, so it tends to be too low and its standard error is unreliable"}
+}
+
+func warned(c lsa.Curve) bool {
+	return slices.ContainsFunc(c.Notes, func(note string) bool { return strings.HasSuffix(note, "unreliable") })
+}
+
 // missWarning returns one note if a simulation is far below the exact error, and nothing says why.
 // That catches heavy tails on problems too large for the fourth moment.
 func missWarning(exact, simulated lsa.Curve) []string {
-	if simulated.Runs < trustedRuns || slices.Contains(simulated.Notes, heavyTails) {
+	if simulated.Runs < trustedRuns || warned(simulated) {
 		return nil
 	}
 	for i, p := range simulated.Points {

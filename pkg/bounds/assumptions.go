@@ -47,7 +47,7 @@ func Assumptions(c lsa.Constants) []Verdict {
 		hurwitz, c.GammaMin, c.GammaMax = "Ā is Hurwitz, though without a bound on A there is no scale for P", 1, 1
 	}
 	if c.Still > 0 {
-		hurwitz = "Ā is singular, and so not Hurwitz, because the features are dependent; but on their span " + hurwitz
+		hurwitz = "not for Ā itself, which dependent features make singular, but on their span, where " + hurwitz
 	}
 	return []Verdict{
 		verdict("Assumption 1 (mixing)", checkMixing(c), "the means of A and b forget the chain's start"),

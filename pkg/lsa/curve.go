@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lsalab/lsalab/pkg/internal/absent"
+	"github.com/lsalab/lsalab/pkg/internal/area"
 )
 
 // Kind says where the values of a [Curve] come from.
@@ -65,28 +66,25 @@ func (c Curve) Last() Point {
 	return c.Points[len(c.Points)-1]
 }
 
-// Mean returns the area under the curve, divided by its last time. Each value stands for the
-// updates since the time before it, so on evenly spaced times this is their plain mean. A point
-// at time 0 counts only if there is no other. The mean is absent if any value that counts is.
+// Mean returns the area under the curve, per unit of time. Each value stands for the updates since
+// the time before it, so on evenly spaced times this is their plain mean. A value at time 0 counts
+// as much as the next one. The mean is absent if any value is.
 func (c Curve) Mean() Point {
 	if len(c.Points) == 0 {
 		return c.Last()
 	}
 	points := slices.SortedStableFunc(slices.Values(c.Points), func(p, q Point) int { return cmp.Compare(p.K, q.K) })
-	last := points[len(points)-1]
-	if last.K == 0 {
-		return last
+	points = slices.CompactFunc(points, func(p, q Point) bool { return p.K == q.K })
+	times := make([]int64, len(points))
+	for i, p := range points {
+		times[i] = p.K
 	}
-	mean, before := Point{K: last.K, StdErr: c.MeanStdErr}, int64(0)
-	for _, p := range points {
-		switch {
-		case p.K == before:
-		case p.Absent != "":
-			return p.Absent.At(last.K)[0]
-		default:
-			mean.Value += float64(float64(p.K-before) / float64(last.K) * p.Value)
+	mean := Point{K: times[len(times)-1], StdErr: c.MeanStdErr}
+	for i, weight := range area.Weights(times) {
+		if points[i].Absent != "" {
+			return points[i].Absent.At(mean.K)[0]
 		}
-		before = p.K
+		mean.Value += float64(weight * points[i].Value)
 	}
 	return mean
 }

@@ -12,8 +12,12 @@ import (
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
-// unweighted is the share of a metric's weight below which a direction has none, but for rounding.
-const unweighted = 1e-13
+const (
+	// unweighted is the share of a metric's weight below which a direction has none, but for rounding.
+	unweighted = 1e-13
+	// sameTarget is the relative distance within which a target is θ*, but for the rounding of the basis.
+	sameTarget = 1e-13
+)
 
 // view is a metric in the coordinates ξ of a span, with the way back. The entries of θ that
 // the user's metric measures, less its target, are
@@ -58,6 +62,10 @@ func newView(span model.Span, metric lsa.Metric, fixedPoint []float64) view {
 		floats.SubTo(v.gap, span.Lift(nearest)[:n], metric.Target)
 	}
 	v.metric.Target = nearest
+	// Rounding must not turn a recursion without noise into one with a little.
+	if fixedPoint != nil && floats.Distance(nearest, fixedPoint, 2) <= sameTarget*(floats.Norm(span.Offset, 2)+floats.Norm(origin, 2)) {
+		v.metric.Target = fixedPoint
+	}
 	if rest := floats.Dot(v.gap, linalg.MulVec(weight, v.gap)); rest > unweighted*norm*floats.Dot(v.gap, v.gap) {
 		v.metric.Offset += rest
 	}

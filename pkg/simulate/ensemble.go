@@ -87,18 +87,6 @@ func (e *ensemble) length() int64 {
 	return e.times[len(e.times)-1]
 }
 
-// meanOverTime returns what [lsa.Curve.Mean] would of one run's errors.
-func (e *ensemble) meanOverTime(errors []float64) (mean float64) {
-	before := int64(0)
-	for i, k := range e.times {
-		if k > before {
-			mean += float64(float64(k-before) / float64(e.length()) * errors[i])
-		}
-		before = k
-	}
-	return mean
-}
-
 // index returns the place of k among the times.
 func (e *ensemble) index(k int64) int {
 	i, _ := slices.BinarySearch(e.times, k)

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lsalab/lsalab/pkg/internal/area"
+	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
@@ -46,11 +48,12 @@ func Moment(ctx context.Context, src lsa.Source, plan lsa.Plan, order int, opts 
 	}
 	curve := lsa.Curve{Name: "simulated", Kind: lsa.Simulated, Quantity: quantity(plan.Metric, order), Runs: e.runs}
 	tallies, means := make([]tally, len(e.times)), tally{}
+	weights := model.Vector{Value: area.Weights(e.times)}
 	err = e.errors(ctx, order, func(_ int, errors []float64) {
 		for i, x := range errors {
 			tallies[i].add(x)
 		}
-		means.add(e.meanOverTime(errors))
+		means.add(weights.Dot(errors))
 		if slices.Contains(errors, math.Inf(1)) {
 			curve.Diverged++
 		}

@@ -53,3 +53,24 @@ func TestBadFeatureSizes(t *testing.T) {
 		}
 	}
 }
+
+func TestTheFieldsFeatureFamilies(t *testing.T) {
+	half, third := math.Sqrt(0.5), math.Sqrt(1.0/3)
+	for name, c := range map[string]struct{ got, want [][]float64 }{
+		"tiles":     {must(td.TileFeatures(4, 2, 2)), [][]float64{{1, 0, 1, 0, 0}, {1, 0, 0, 1, 0}, {0, 1, 0, 1, 0}, {0, 1, 0, 0, 1}}},
+		"rbf":       {must(td.RBFFeatures(3, 2, 0.5)), [][]float64{{1, math.Exp(-2)}, {math.Exp(-0.5), math.Exp(-0.5)}, {math.Exp(-2), 1}}},
+		"inverted":  {must(td.InvertedFeatures(3)), [][]float64{{0, half, half}, {half, 0, half}, {half, half, 0}}},
+		"dependent": {must(td.DependentFeatures(5)), [][]float64{{1, 0, 0}, {half, half, 0}, {third, third, third}, {0, half, half}, {0, 0, 1}}},
+	} {
+		if !slices.EqualFunc(c.got, c.want, func(a, b []float64) bool { return floats.EqualApprox(a, b, 1e-15) }) {
+			t.Errorf("%s: got %v, want %v", name, c.got, c.want)
+		}
+	}
+	for states := 1; states < 30; states++ {
+		for _, row := range must(td.TileFeatures(states, 3, min(states, 4))) {
+			if floats.Sum(row) != 3 {
+				t.Errorf("one of %d states has the tiles %v", states, row)
+			}
+		}
+	}
+}
