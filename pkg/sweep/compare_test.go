@@ -98,7 +98,7 @@ func TestABadGridClaimsNoFolder(t *testing.T) {
 		"must not be negative": func(_ *td.Spec, g *sweep.Grid) { g.Runs = -1 },
 		"a problem is nil":     func(_ *td.Spec, g *sweep.Grid) { g.Problems = []*catalog.Problem{nil} },
 		"unknown method":       func(_ *td.Spec, g *sweep.Grid) { g.Algorithms = []td.Algorithm{td.TD, "q"} },
-		"gtd2 has no trace":  func(_ *td.Spec, g *sweep.Grid) { g.Algorithms = []td.Algorithm{td.GTD2} },
+		"gtd2 has no trace":    func(_ *td.Spec, g *sweep.Grid) { g.Algorithms = []td.Algorithm{td.GTD2} },
 	} {
 		_, err := sweep.Compare(t.Context(), smallGrid(t, change), sweep.Options{Dir: dir})
 		wantError(t, err, want)

@@ -43,9 +43,9 @@ func BenchmarkBesideTD(b *testing.B) {
 	for _, method := range everyMethod() {
 		compare(method.Text(), method, lsa.Plan{})
 	}
-	compare("td,averaged", td.Method{}, lsa.Plan{Average: lsa.Polyak(0)})
-	compare("td,projected", td.Method{}, lsa.Plan{Radius: 100})
-	compare("td,always-on-the-sphere", td.Method{}, lsa.Plan{Radius: 0.01})
+	compare("td+averaged", td.Method{}, lsa.Plan{Average: lsa.Polyak(0)})
+	compare("td+projected", td.Method{}, lsa.Plan{Radius: 100})
+	compare("td+always-on-the-sphere", td.Method{}, lsa.Plan{Radius: 0.01})
 }
 
 // BenchmarkOwnRule times TDC as a user's rule on FrozenLake 8×8, over the built-in one. Each job

@@ -126,6 +126,26 @@ def plans() -> Iterable[list[str]]:
         yield [name.replace("-", " "), f"{float(ns):.3g}"]
 
 
+def side_by_side(benchmark: str, rounds: int) -> Iterable[tuple[str, str]]:
+    """Yield the name and the ratio of each case of a benchmark in pkg/td."""
+    flags = ["-run=^$", f"-bench={benchmark}", f"-benchtime={rounds}x", "-timeout=1h"]
+    output = go("test", *flags, "./pkg/td")
+    for name, value in re.findall(r"^Benchmark\w+/(\S+?)(?:-\d+)?\s.*?(\S+) ratio", output, re.M):
+        yield name, f"{float(value):.2f}×"
+
+
+def methods(rounds: int) -> Iterable[list[str]]:
+    for name, value in side_by_side("BesideTD", 3 * rounds):
+        method, _, plan = name.partition("+")
+        yield [f"`{method}` {plan.replace('-', ' ')}".strip(), value]
+
+
+def own_rule(rounds: int) -> Iterable[list[str]]:
+    for job, times in ("simulation", rounds), ("exact-error", 3), ("stability-limit", 1):
+        for name, value in side_by_side(f"OwnRule/{job}", min(times, rounds)):
+            yield [name.replace("-", " "), value]
+
+
 def go_benchmarks() -> Iterable[list[str]]:
     for package in "moments", "lsa", "markov":
         output = go("test", "-run=^$", "-bench=.", "-benchtime=1x", "-benchmem", f"./pkg/{package}")
@@ -135,7 +155,7 @@ def go_benchmarks() -> Iterable[list[str]]:
 
 
 def main() -> None:
-    parts = ["simulation", "scaling", "plans", "steady", "exact"]
+    parts = ["simulation", "scaling", "plans", "methods", "own-rule", "steady", "exact"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--only", default="", help="a pattern for the names of workloads")
@@ -161,6 +181,12 @@ def main() -> None:
         table("Scaling", header, (scaling(w, args.rounds) for w in chosen[:5]))
     if "plans" in args.parts:
         table("Other plans and sources", ["TD(0), d = 8", "Nanoseconds an update"], plans())
+    if "methods" in args.parts:
+        header = ["d = 8", "Time over plain TD(0)'s"]
+        table("Simulating each method", header, methods(args.rounds))
+    if "own-rule" in args.parts:
+        header = ["TDC on FrozenLake 8×8", "Time over the built-in's"]
+        table("A rule of your own", header, own_rule(args.rounds))
     if "steady" in args.parts:
         header = ["Problem", "Target", "NumPy", "lsalab", "Speed", "Relative difference"]
         table("Steady state", header, [steady(min(args.rounds, 3))])
