@@ -12,7 +12,11 @@ import (
 
 var goBlock = regexp.MustCompile("(?ms)^ *```go\n(.*?)^ *```")
 
-// TestSamplesCompile vets each Go block of the manual as a program of another module.
+// outputBlock matches a text block right after a Go block.
+var outputBlock = regexp.MustCompile("(?s)^\\s*```text\n(.*?)```")
+
+// TestSamplesCompile vets each Go block of the manual as a program of another module, and runs
+// those that are followed by their output.
 func TestSamplesCompile(t *testing.T) {
 	if testing.Short() {
 		t.Skip("runs the compiler")
@@ -34,6 +38,7 @@ func TestSamplesCompile(t *testing.T) {
 	write("go.mod", "module samples\n\ngo 1.26.0\n")
 	write("go.work", fmt.Sprintf("go 1.26.0\n\nuse .\nuse %q\n", root))
 
+	outputs := map[string]string{}
 	pages, _ := filepath.Glob("*.md") // The pattern is well formed.
 	for _, page := range append(pages, "../README.md") {
 		data, err := os.ReadFile(page)
@@ -44,12 +49,27 @@ func TestSamplesCompile(t *testing.T) {
 		for _, match := range goBlock.FindAllStringSubmatchIndex(text, -1) {
 			// The directive makes the compiler's messages point into the page.
 			name, line := filepath.Base(page), 1+strings.Count(text[:match[2]], "\n")
-			write(fmt.Sprintf("%s-%d/main.go", name, line), fmt.Sprintf("//line %s:%d\n%s", name, line, text[match[2]:match[3]]))
+			folder := fmt.Sprintf("%s-%d", name, line)
+			write(folder+"/main.go", fmt.Sprintf("//line %s:%d\n%s", name, line, text[match[2]:match[3]]))
+			if output := outputBlock.FindStringSubmatch(text[match[1]:]); output != nil {
+				outputs[folder] = output[1]
+			}
 		}
 	}
-	vet := exec.CommandContext(t.Context(), "go", "vet", "./...")
-	vet.Dir, vet.Env = module, append(os.Environ(), "GOWORK="+filepath.Join(module, "go.work"))
-	if out, err := vet.CombinedOutput(); err != nil {
-		t.Errorf("each Go block must be a whole program: %v\n%s", err, out)
+	goCommand := func(args ...string) ([]byte, error) {
+		cmd := exec.CommandContext(t.Context(), "go", args...)
+		cmd.Dir, cmd.Env = module, append(os.Environ(), "GOWORK="+filepath.Join(module, "go.work"))
+		return cmd.CombinedOutput()
+	}
+	if out, err := goCommand("vet", "./..."); err != nil {
+		t.Fatalf("each Go block must be a whole program: %v\n%s", err, out)
+	}
+	if len(outputs) == 0 {
+		t.Error("no Go block is followed by its output")
+	}
+	for folder, want := range outputs {
+		if out, err := goCommand("run", "./"+folder); err != nil || string(out) != want {
+			t.Errorf("%s prints, with the error %v:\n%s", folder, err, out)
+		}
 	}
 }

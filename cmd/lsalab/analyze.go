@@ -74,7 +74,7 @@ func (c *analyzeCommand) run(cmd *cobra.Command, args []string) error {
 func (c *analyzeCommand) draw(ctx context.Context, title string, model lsa.Model, report *analysis.Report) error {
 	plan := report.Plan
 	relaxation := 1.0
-	if k := report.Constants; k.NotHurwitz == "" && k.NotBounded == "" {
+	if k := report.Constants; k.GammaMax > 0 {
 		relaxation = k.GammaMax / k.Scale
 	}
 	last := int64(min(1e18, max(100, math.Ceil(100*relaxation/c.plan.step))))

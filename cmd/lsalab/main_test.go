@@ -102,7 +102,7 @@ func TestReportsSpeakPlainly(t *testing.T) {
 		"analyze baird --method tdc --step 0.005 --metric mspbe":                             {"linearly dependent", "is mean-square stable"},
 		"analyze baird --step 0.005":                                                         {"not mean-square stable"},
 		"advise baird --method tdc --budget 1000":                                            {"stable below 0.02655"},
-		"analyze random-walk-19 --features tiles --step 0.1":                                 {"not for Ā itself", "settles at"},
+		"analyze random-walk-19 --features tiles --step 0.1":                                 {"fails: Ā is singular", "settles at"},
 		"simulate two-state-td --discount 1 --features tabular --step 0.1 --at 10 --runs 10": {"Nothing was simulated", "--metric value"},
 		"list":    {"appendix-e", "frozenlake-4x4"},
 		"version": {"lsalab "},

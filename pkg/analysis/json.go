@@ -60,7 +60,7 @@ func (r *Report) MarshalJSON() ([]byte, error) {
 	c, a, k := r.Constants, &j.Assumptions, &j.Constants
 	a.Mixing, a.Bounded = c.NotMixing == "", c.NotBounded == ""
 	if c.NotHurwitz != model.ErrNearAxis && !r.noMean {
-		a.Hurwitz, a.HurwitzOnSpan = new(c.NotHurwitz == "" && c.Still == 0), new(c.NotHurwitz == "")
+		a.Hurwitz, a.HurwitzOnSpan = new(c.NotHurwitz == ""), new(c.NotHurwitz == "" || c.HurwitzOnSpan)
 	}
 	k.Scale, k.AMax, k.BMax = Value{Value: c.Scale}, Value{Value: c.AMax}, Value{Value: c.BMax}
 	k.GammaMin, k.GammaMax, k.Tau, k.UpperBounds = Value{Value: c.GammaMin}, Value{Value: c.GammaMax}, r.Tau, c.UpperBounds

@@ -128,9 +128,7 @@ func (r *Report) objection(f *findings, tau int64) lsa.Absent {
 
 // assumptionsHold tells whether Assumptions 1 to 3 do. What Theorem 7 then lacks is not
 // known, which is not to say that it does not exist.
-func assumptionsHold(c lsa.Constants) bool {
-	return cmp.Or(c.NotMixing, c.NotBounded, c.NotHurwitz) == ""
-}
+func assumptionsHold(c lsa.Constants) bool { return c.Obstacle() == "" }
 
 func (r *Report) addExact(ctx context.Context, problem lsa.Model) (err error) {
 	r.Exact, err = exactCurve(ctx, problem, r.Plan)

@@ -46,13 +46,14 @@ func Assumptions(c lsa.Constants) []Verdict {
 	if math.IsNaN(c.GammaMin) && c.NotBounded != "" {
 		hurwitz, c.GammaMin, c.GammaMax = "Ā is Hurwitz, though without a bound on A there is no scale for P", 1, 1
 	}
-	if c.Still > 0 {
-		hurwitz = "not for Ā itself, which dependent features make singular, but on their span, where " + hurwitz
+	third := verdict("Assumption 3 (Hurwitz)", checkHurwitz(c), hurwitz)
+	if c.HurwitzOnSpan && third.Holds {
+		third.Holds, third.Reason = false, fmt.Sprintf("%s. But the bounds hold on their span, where %s", c.NotHurwitz, hurwitz)
 	}
 	return []Verdict{
 		verdict("Assumption 1 (mixing)", checkMixing(c), "the means of A and b forget the chain's start"),
 		verdict("Assumption 2 (bounded)", checkBounded(c), bounded),
-		verdict("Assumption 3 (Hurwitz)", checkHurwitz(c), hurwitz),
+		third,
 	}
 }
 
@@ -66,7 +67,7 @@ func verdict(name string, failure error, otherwise string) Verdict {
 // check returns an [lsa.Absent] if an assumption fails, and another error if the
 // constants are impossible.
 func check(c lsa.Constants) error {
-	if reason := cmp.Or(c.NotMixing, c.NotBounded, c.NotHurwitz); reason != "" {
+	if reason := c.Obstacle(); reason != "" {
 		return reason
 	}
 	return cmp.Or(checkMixing(c), checkBounded(c), checkHurwitz(c), checkStart(c))
@@ -93,7 +94,7 @@ func checkBounded(c lsa.Constants) error {
 }
 
 func checkHurwitz(c lsa.Constants) error {
-	if c.NotHurwitz != "" {
+	if c.NotHurwitz != "" && !c.HurwitzOnSpan {
 		return c.NotHurwitz
 	}
 	if err := cmp.Or(positive("GammaMin", c.GammaMin), positive("GammaMax", c.GammaMax)); err != nil {

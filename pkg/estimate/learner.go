@@ -21,7 +21,7 @@ type Options struct {
 	//	ε_k = (1 − αλ) / (2s √(1 + k/1000)),
 	//
 	// where s is the largest max(1, ρ)‖φ‖² so far, and 1 − αλ counts as at least 0.05. It is
-	// smaller where that would overshoot a rule's own decay, or a trace that is not TD's.
+	// smaller where that would overshoot a rule's own decay, its momentum, or a trace that is not TD's.
 	// Its bias would rival the standard error, so it makes {1, 2} the default of Extrapolate.
 	Step lsa.Schedule
 	// Average is by default the last iterate alone, which has no interval. To keep
@@ -94,7 +94,9 @@ func NewLearner(method td.Method, discount float64, opts Options) (*Learner, err
 		l.streams, l.iterates = append(l.streams, stream), append(l.iterates, grow(slices.Clone(start), method.Dim(len(l.theta))))
 	}
 	if l.damping > 0 {
-		l.scale = l.damping * idleRate(method, discount)
+		h := habitsOf(method, discount)
+		l.damping /= max(1, h.carry)
+		l.scale = l.damping * h.decay
 	}
 	return l, nil
 }

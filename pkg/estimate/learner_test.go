@@ -139,3 +139,24 @@ func TestDivergenceIsAFinding(t *testing.T) {
 	_, err := l.Estimate()
 	wantError(t, lsa.Reason(err), "diverged")
 }
+
+// Short features make TD's default step large, which neither of these could take.
+func TestTheDefaultStepAllowsForMomentumAndDecay(t *testing.T) {
+	momentum := &td.Rule{Name: "momentum", Weights: 1, Update: func(s *td.Step) {
+		s.W[0].Scale(0.95)
+		s.W[0].Add(s.Size*s.Delta(), s.Phi)
+		s.Theta.Add(1, s.W[0])
+	}}
+	spec := testproblem.Rewards(testproblem.Rand(3), 5, 2, 3, false)
+	for _, phi := range spec.Features {
+		floats.Scale(0.3, phi)
+	}
+	p := testproblem.Process(t, spec)
+	star := must(must(p.System(td.Method{})).FixedPoint(t.Context()))
+	for _, method := range []td.Method{{Rule: momentum}, {Algorithm: td.TDRC}} {
+		e := feed(must(estimate.NewLearner(method, 0.9, estimate.Options{Average: lsa.Tail(0.5)})), p, 1, 100_000)
+		if !(floats.Distance(e.Theta, star, 2) < 5*floats.Norm(e.StdErr, 2)) || !(floats.Norm(e.StdErr, 2) < floats.Norm(star, 2)) {
+			t.Errorf("%v: got %v ± %v, want %v", method, e.Theta, e.StdErr, star)
+		}
+	}
+}

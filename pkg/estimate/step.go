@@ -27,20 +27,34 @@ func (l *Learner) step(sample td.Sample, update *model.Update) float64 {
 	return step * l.damping / cmp.Or(l.scale, 1)
 }
 
-// idleRate returns how fast a method moves its weights on a sample without features, as a decay does.
-func idleRate(method td.Method, discount float64) (rate float64) {
-	defer func() { _ = recover() }() // A rule need not work on such a sample, and then has no rate.
+// habits is what a method does on samples without features, which the default step allows for.
+type habits struct {
+	decay float64 // how fast it moves its last weight, at step 1
+	carry float64 // how many times further than TD one sample moves θ in the end, as with momentum
+}
+
+func habitsOf(method td.Method, discount float64) (h habits) {
+	// The step is small enough that a decay does not count, and the samples outlast a momentum of 0.99.
+	const step, samples = 1e-6, 1000
+	defer func() { _ = recover() }() // A rule need not work on such samples, and then has no habits.
 	stream, err := method.Stream(discount)
 	if err != nil {
-		return 0
+		return h
 	}
-	update, err := updateOf(stream, td.Sample{Features: []float64{0}, Next: []float64{0}})
-	if err != nil {
-		return 0
+	y, sample := make([]float64, method.Dim(1)), td.Sample{Features: []float64{1}, Reward: 1, Terminal: true}
+	var update *model.Update
+	for range samples {
+		update, _ = updateOf(stream, sample) // These samples are valid.
+		update.Apply(y, step)
+		sample = td.Sample{Features: []float64{0}, Terminal: true}
 	}
-	y := make([]float64, update.Dim())
+	if finite(y) {
+		h.carry = y[0] / step
+	}
+	clear(y)
 	y[len(y)-1] = 1
-	return gain(update, y)
+	h.decay = gain(update, y)
+	return h
 }
 
 // gain returns ‖Ay‖/‖y‖ for an update, or 0 if that is not a number.

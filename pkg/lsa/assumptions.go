@@ -1,5 +1,7 @@
 package lsa
 
+import "cmp"
+
 // Constants are the numbers through which the paper's bounds see a problem. A
 // [Model] computes them, and for any other [Source] a user may fill them in.
 //
@@ -25,9 +27,11 @@ type Constants struct {
 	Tau func(delta float64) (int64, error)
 
 	// Still is the number of directions in which no update moves θ, as with linearly dependent
-	// features. If it is positive Ā is singular, and all else here, NotHurwitz too, is about the
-	// recursion on the span of the updates.
-	Still int
+	// features. If it is positive Ā is singular, and the numbers here belong to the recursion on
+	// the span of the updates. HurwitzOnSpan then tells that Assumption 3 holds there, which is
+	// all that the bounds need, although NotHurwitz is set.
+	Still         int
+	HurwitzOnSpan bool
 
 	// UpperBounds tells that AMax, BMax and Tau are certified upper bounds and not
 	// exact values. The theorems hold all the same.
@@ -36,4 +40,13 @@ type Constants struct {
 	// NotMixing, NotBounded and NotHurwitz say why Assumptions 1, 2 and 3 fail.
 	// Each is empty if its assumption holds.
 	NotMixing, NotBounded, NotHurwitz Absent
+}
+
+// Obstacle returns why the paper's bounds cannot apply at any step, or the empty reason if its
+// assumptions hold, at least on the span of the features.
+func (c Constants) Obstacle() Absent {
+	if c.HurwitzOnSpan {
+		return cmp.Or(c.NotMixing, c.NotBounded)
+	}
+	return cmp.Or(c.NotMixing, c.NotBounded, c.NotHurwitz)
 }

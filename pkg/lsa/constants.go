@@ -34,6 +34,9 @@ func (s *System) Constants(ctx context.Context) (Constants, error) {
 	}
 	found := kept.(*measured)
 	c := found.Constants
+	if c.Still > 0 && c.NotHurwitz == "" {
+		c.NotHurwitz, c.HurwitzOnSpan = "Ā is singular, because the features are linearly dependent", true
+	}
 	c.Tau = func(delta float64) (int64, error) { return found.tau(ctx, delta) }
 	return c, nil
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats/scalar"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/lsalab/lsalab/pkg/analysis"
@@ -37,7 +38,7 @@ func TestEmphaticTDOnBairdsExample(t *testing.T) {
 	if !mat.EqualApprox(a, want, 1e-9) {
 		t.Errorf("Ā is %v, want %v", mat.Formatted(a), mat.Formatted(want))
 	}
-	if c := must(model.Constants(ctx)); c.NotHurwitz != "" || c.Still != 1 {
+	if c := must(model.Constants(ctx)); !c.HurwitzOnSpan || c.Still != 1 {
 		t.Errorf("Ā should be Hurwitz on a span of 7 dimensions: %+v", c)
 	}
 	theta, drift := mat.NewVecDense(8, model.Theta0()), new(mat.VecDense)
@@ -53,5 +54,25 @@ func TestEmphaticTDOnBairdsExample(t *testing.T) {
 	curve := must(analysis.Simulate(ctx, model, plan, simulate.Options{Runs: 200}))
 	if curve.Last().Value < valueError.Eval(model.Theta0()) || !strings.Contains(strings.Join(curve.Notes, ""), "unreliable") {
 		t.Errorf("runs give %+v, with the notes %q", curve.Last(), curve.Notes)
+	}
+}
+
+// Six of Baird's seven transitions have ρ = 0, and there a rule does nothing, or only what it
+// does on any sample. A target network makes TD stable here, and without rewards there is no noise.
+func TestOwnRulesOnBairdsExample(t *testing.T) {
+	target := &td.Rule{Name: "target network", Weights: 1, CopyTheta0: true, Update: func(s *td.Step) {
+		w := s.W[0]
+		delta := s.Reward + s.Discount*s.Next.Dot(w) - s.Phi.Dot(s.Theta)
+		w.Scale(1 - s.Size)
+		w.Add(s.Size, s.Theta)
+		s.Theta.Add(s.Size*s.Rho*delta, s.Phi)
+	}}
+	p, plan := must(catalog.Process("baird")), lsa.Plan{Step: lsa.Constant(0.005), At: []int64{3}}
+	for rule, stable := range map[*td.Rule]bool{target: true, withError(func(delta float64) float64 { return delta }): false} {
+		model := must(p.Model(td.Method{Rule: rule}))
+		report, want := must(analysis.Analyze(t.Context(), model, plan)), byPaths(t, model, plan)
+		if got := report.Exact.Last(); !scalar.EqualWithinRel(got.Value, want, 1e-10) || stable != (report.SteadyMSE.Value == 0) {
+			t.Errorf("%s: exact %+v, by paths %v, and the steady error is %v", rule.Name, got, want, report.SteadyMSE)
+		}
 	}
 }

@@ -7,6 +7,7 @@
 // cleared and the next state is drawn from the start law, so that an episodic task
 // becomes one endless chain.
 //
-// A [Method] maps a sample to an update. [Process.Model] and [Process.System]
-// enumerate that map for the engines, and [Method.Stream] applies it to a user's data.
+// A [Rule] is an update, written as its paper prints it, and a [Method] is a rule with its
+// parameters. [Algorithm] names the built-in rules. [Process.Model] and [Process.System]
+// give a method to the engines, and [Method.Stream] applies it to a user's data.
 package td

@@ -23,7 +23,8 @@ const (
 	stillTolerance = 1e-11
 	// spareColumns keep a random sketch of a space well conditioned.
 	spareColumns = 10
-	// unseen is the share of ‖V‖‖θ‖ below which Vᵀθ is the rounding of a basis.
+	// unseen is the relative error of a vector that was projected on a basis. Without allowing
+	// for it, a recursion without noise would get a little.
 	unseen = 1e-13
 )
 
@@ -165,12 +166,12 @@ func (s *System) restrict(basis *mat.Dense) Span {
 	}
 	restricted := s.With(xi0, func(x int, u *Update) {
 		s.Update(x, u)
+		if start > 0 && u.sees(offset, unseen*start) {
+			u.Centre(offset)
+		}
 		u.dim, u.scratch = len(xi0), slices.Grow(u.scratch[:0], len(xi0))[:len(xi0)]
 		for r := range u.terms {
 			t := &u.terms[r]
-			if seen := t.V.Dot(offset); math.Abs(seen) > unseen*t.V.Norm()*start {
-				t.C += seen
-			}
 			project(&t.U, u.scratch)
 			project(&t.V, u.scratch)
 		}
@@ -186,6 +187,16 @@ func (s *System) restrict(basis *mat.Dense) Span {
 		restricted.TD = &td
 	}
 	return Span{restricted, basis, offset}
+}
+
+// sees tells whether Ax is more than an error of the given size in x could make it.
+func (u *Update) sees(x []float64, tolerance float64) bool {
+	image, size := make([]float64, len(x)), 0.0
+	for _, t := range u.terms {
+		t.U.AddTo(image, t.V.Dot(x))
+		size += t.U.Norm() * t.V.Norm()
+	}
+	return floats.Norm(image, 2) > tolerance*size
 }
 
 // addRowsTo adds Mᵀv to x.

@@ -41,7 +41,8 @@ func (m columns) factorize() []model.Term {
 		offset := eliminate(m.b, bMagnitude, direction, row)
 		terms = append(terms, model.Term{U: model.Compress(direction), V: model.Compress(gradient), C: offset})
 	}
-	if slices.ContainsFunc(m.b, func(x float64) bool { return x != 0 }) {
+	// What is left of b is a term too. So is an update of 0, as at ρ = 0: the engines expect at least one.
+	if len(terms) == 0 || slices.ContainsFunc(m.b, func(x float64) bool { return x != 0 }) {
 		terms = append(terms, model.Term{U: model.Compress(m.b), V: model.Compress(nil), C: 1})
 	}
 	return terms

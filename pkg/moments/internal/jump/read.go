@@ -161,7 +161,6 @@ var seeds = [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}
 //
 // Error0 stays as it is, so that a start at the θ* that users see has no error.
 func (s *System) Recentre(ctx context.Context, origin []float64) error {
-	const dataRounding = 0x1p-48 // 16 units in the last place
 	long, err := s.LongRun(ctx)
 	if err != nil {
 		return err
@@ -172,21 +171,33 @@ func (s *System) Recentre(ctx context.Context, origin []float64) error {
 	if !linalg.Finite(excess...) {
 		return nil // Without a correction the origin is still θ* to rounding.
 	}
-	noiseless := true
 	for t := range s.Gradients.Len() {
 		*s.constant(t) -= s.Gradients.Dot(t, excess)
-		columns, values := s.Gradients.Row(t)
-		magnitude := 0.0
-		for k, a := range columns[:len(columns)-1] {
-			magnitude += math.Abs(values[k] * origin[a])
-		}
-		noiseless = noiseless && math.Abs(*s.constant(t)) <= dataRounding*magnitude
 	}
-	if noiseless {
+	if !slices.ContainsFunc(s.Outcomes, func(o Outcome) bool { return s.noisy(o, origin) }) {
 		for t := range s.Gradients.Len() {
 			*s.constant(t) = 0
 		}
 	}
 	s.Centred = true
 	return nil
+}
+
+// noisy tells whether an entry of an outcome's b is more than the rounding of A × origin.
+func (s *System) noisy(o Outcome, origin []float64) bool {
+	const dataRounding = 0x1p-48 // 16 units in the last place
+	b, rounding := make([]float64, s.Dim), make([]float64, s.Dim)
+	s.Noise(b, o)
+	for t := o.First; t < o.End; t++ {
+		columns, values := s.Gradients.Row(t)
+		magnitude := 0.0
+		for k, a := range columns[:len(columns)-1] {
+			magnitude += math.Abs(values[k] * origin[a])
+		}
+		rows, values := s.Directions.Row(t)
+		for k, a := range rows {
+			rounding[a] += dataRounding * magnitude * math.Abs(values[k])
+		}
+	}
+	return !floats.EqualFunc(b, rounding, func(x, limit float64) bool { return math.Abs(x) <= limit })
 }
