@@ -53,7 +53,7 @@ type Learner struct {
 	scale    float64 // s in the default step
 
 	ratios, weights []float64
-	streams         []*td.Stream // for each ratio, since a trace may depend on the step
+	streams         []*td.Stream // for each ratio if a trace may depend on the step, and else one
 	iterates        [][]float64  // for each ratio: θ, and any auxiliary weights
 	theta           []float64    // their combination, without auxiliary weights
 	samples         int64
@@ -87,11 +87,17 @@ func NewLearner(method td.Method, discount float64, opts Options) (*Learner, err
 		start = slices.Repeat(start, 1+rule.Weights)
 	}
 	for range l.ratios {
-		stream, err := method.Stream(discount)
+		l.iterates = append(l.iterates, grow(slices.Clone(start), method.Dim(len(l.theta))))
+	}
+	l.streams = make([]*td.Stream, 1)
+	if method.Lambda > 0 || method.Rule != nil {
+		l.streams = make([]*td.Stream, len(l.ratios))
+	}
+	for m := range l.streams {
+		l.streams[m], err = method.Stream(discount)
 		if err != nil {
 			return nil, err
 		}
-		l.streams, l.iterates = append(l.streams, stream), append(l.iterates, grow(slices.Clone(start), method.Dim(len(l.theta))))
 	}
 	if l.damping > 0 {
 		h := habitsOf(method, discount)
@@ -132,18 +138,17 @@ func (l *Learner) Observe(sample td.Sample) (err error) {
 			err = fmt.Errorf("the rule %s panicked: %v", l.rule.Name, p)
 		}
 	}()
-	var step float64
-	for m, stream := range l.streams {
-		update, err := updateOf(stream, sample)
-		if err != nil { // All streams refuse the same samples, so this is the first.
-			return err
+	update, err := updateOf(l.streams[0], sample)
+	if err != nil {
+		return err
+	}
+	l.widen(len(sample.Features))
+	step := l.step(sample, update)
+	clear(l.theta)
+	for m, iterate := range l.iterates {
+		if m > 0 && m < len(l.streams) {
+			update, _ = updateOf(l.streams[m], sample) // The first stream has accepted the sample.
 		}
-		if m == 0 {
-			l.widen(len(sample.Features))
-			step = l.step(sample, update)
-			clear(l.theta)
-		}
-		iterate := l.iterates[m]
 		update.Apply(iterate, l.ratios[m]*step)
 		if l.opts.Radius > 0 {
 			floats.Scale(min(1, l.opts.Radius/floats.Norm(iterate, 2)), iterate)

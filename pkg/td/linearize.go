@@ -1,9 +1,7 @@
 package td
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"sync"
@@ -13,14 +11,9 @@ import (
 	"github.com/lsalab/lsalab/pkg/internal/probe"
 )
 
-const (
-	// rewardless is how many transitions a rule is also tried on without their reward. That
-	// brings δ near 0, where a clip or a dead zone would otherwise hide behind a large reward.
-	rewardless = 32
-	// maxCached is how many numbers of probed terms a system keeps, 160 MB. It probes the
-	// other outcomes each time that they are asked for.
-	maxCached = 20_000_000
-)
+// maxCached is how many numbers of terms a system keeps, 160 MB. It finds those of the
+// other outcomes each time that they are asked for.
+const maxCached = 20_000_000
 
 // applied is a method on a process.
 type applied struct {
@@ -31,48 +24,6 @@ type applied struct {
 func (p *Process) sample(outcome int) sample {
 	t := p.outcomes[outcome]
 	return sample{p.features[t.From], t.Successor(p.features), t.Reward, t.Weight, t.To < 0}
-}
-
-// unitStep returns 1/max‖φ‖², at which one update moves θ by about its own size.
-func (p *Process) unitStep() float64 {
-	largest := 0.0
-	for _, phi := range p.features {
-		largest = max(largest, phi.Norm())
-	}
-	return 1 / cmp.Or(largest*largest, 1)
-}
-
-// survey finds the rule's traits, by trying it on every transition. A built-in rule treats all
-// alike, so one typical sample stands for them.
-func (a applied) survey() (traits probe.Traits, err error) {
-	defer func() {
-		p := recover()
-		if p != nil {
-			err = fmt.Errorf("the rule %s panicked: %v", a.Name, p)
-		}
-	}()
-	features, step := a.dim, a.unitStep()
-	if a.fast != nil {
-		features, step = 2, 1
-	}
-	r, s := a.newRunner(features), probe.NewSurvey(a.iterateLen(features), a.traceLen(features), step)
-	try := func(x sample) { s.Add(func(y, trace []float64, step float64) { r.apply(x, y, trace, step) }) }
-	if a.fast != nil {
-		try(sample{here: model.Vector{Value: []float64{0.3, 0.4}}, next: model.Unit(0), reward: 1, rho: 1})
-		return s.Traits, nil
-	}
-	for outcome := 0; outcome < len(a.outcomes) && (s.NotLinear == "" || !s.Traced && a.traceLen(1) > 0); outcome++ {
-		if outcome > 0 && a.row[outcome] == a.row[outcome-1] {
-			continue // the same ending, with another start after it
-		}
-		x := a.sample(outcome)
-		try(x)
-		if outcome < rewardless {
-			x.reward = 0
-			try(x)
-		}
-	}
-	return s.Traits, nil
 }
 
 // probed returns the updates of a linear rule at a step, as [probe.Linearizer] finds them on
@@ -89,24 +40,52 @@ func (a applied) probed(step float64, traces func(outcome int) []float64) func(o
 		}
 	}
 	linearizer := sync.OnceValue(func() *probe.Linearizer { return probe.NewLinearizer(dim, step, asMap(sample{rho: 1}, nil)) })
-	cache, cached := make([]atomic.Pointer[[]model.Term], len(a.outcomes)), new(atomic.Int64)
+	own := a.cached(dim, func(outcome int) []model.Term {
+		var found []float64
+		if traces != nil {
+			found = traces(outcome)
+		}
+		x := a.sample(outcome)
+		return linearizer().Terms(asMap(x, found), a.likelyRead(x))
+	})
+	return func(outcome int, u *model.Update) {
+		own(outcome, u)
+		u.AddTerms(linearizer().Idle)
+	}
+}
+
+// cached returns the updates with the given terms, which it keeps while there is room.
+func (p *Process) cached(dim int, termsOf func(outcome int) []model.Term) func(outcome int, u *model.Update) {
+	cache, size := make([]atomic.Pointer[[]model.Term], len(p.outcomes)), new(atomic.Int64)
 	return func(outcome int, u *model.Update) {
 		terms := cache[outcome].Load()
 		if terms == nil {
-			var found []float64
-			if traces != nil {
-				found = traces(outcome)
-			}
-			x := a.sample(outcome)
-			terms = new(linearizer().Terms(asMap(x, found), a.likelyRead(x)))
-			if cached.Add(numbersIn(*terms)) <= maxCached {
+			terms = new(termsOf(outcome))
+			if size.Add(numbersIn(*terms)) <= maxCached {
 				cache[outcome].Store(terms)
 			}
 		}
 		u.SetTerms(dim, 0)
 		u.AddTerms(*terms)
-		u.AddTerms(linearizer().Idle)
 	}
+}
+
+// fromKernel returns the updates of a method whose kernel gives its terms. A small process keeps
+// them, which halves the time of a simulation that applies them one by one.
+func (a applied) fromKernel(k *model.Kernel) func(outcome int, u *model.Update) {
+	const small = 1 << 20 // outcomes × features
+	update := func(outcome int, u *model.Update) {
+		x := a.sample(outcome)
+		k.Update(u, a.dim, x.here, x.next, x.reward, x.rho)
+	}
+	if len(a.outcomes)*a.dim > small {
+		return update
+	}
+	return a.cached(a.iterateLen(a.dim), func(outcome int) []model.Term {
+		var u model.Update
+		update(outcome, &u)
+		return u.Terms()
+	})
 }
 
 // spoilOnPanic, deferred, turns a rule's panic into a result that is not a number. The survey

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/lsalab/lsalab/pkg/internal/model"
+	"github.com/lsalab/lsalab/pkg/internal/probe"
 )
 
 // algorithm is a method that has been checked, at one discount.
@@ -29,6 +30,16 @@ func (m Method) at(discount float64) (algorithm, error) {
 
 // isTD tells whether the kernel says that the method is TD(λ).
 func (a algorithm) isTD() bool { return a.fast != nil && a.fast.move == nil }
+
+// newKernel returns the method's kernel, without a table of features.
+func (a algorithm) newKernel() *model.Kernel {
+	return &model.Kernel{Discount: a.fast.discount, Move: a.fast.move, HasWeights: a.Weights > 0, HasScalar: a.Scalars > 0, HasTrace: a.Traces > 0}
+}
+
+// kernelGivesTerms tells whether [model.Kernel.Update] can stand in for the rule.
+func (a algorithm) kernelGivesTerms() bool {
+	return a.fast != nil && !a.isTD() && a.Scalars == 0 && a.builtInTraits() == probe.Traits{}
+}
 
 // decay returns the factor by which the trace of TD(λ) shrinks at each step.
 func (a algorithm) decay() float64 { return a.fast.discount * a.constants.Lambda }

@@ -41,10 +41,12 @@ type Stream struct {
 	features  int
 	sample    sample
 
-	run *run // of any rule but TD(λ); nil before the first sample
-
-	trace  model.Trace // of TD(λ), whose updates keep their rank-one form
+	// TD(λ), and a method whose kernel gives its terms, make updates that are sparse and of low rank.
 	update model.Update
+	trace  model.Trace   // of TD(λ)
+	kernel *model.Kernel // of such a method
+
+	run *run // of any other rule; nil before the first sample
 }
 
 // Stream returns the method as a map from samples to updates.
@@ -53,7 +55,11 @@ func (m Method) Stream(discount float64) (*Stream, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Stream{algorithm: a}, nil
+	s := &Stream{algorithm: a}
+	if a.kernelGivesTerms() {
+		s.kernel = a.newKernel()
+	}
+	return s, nil
 }
 
 // Update returns the update for the next sample, which is valid until the next call.
@@ -75,7 +81,7 @@ func (s *Stream) Update(sample Sample) (*lsa.Update, error) {
 		return nil, fmt.Errorf("the sample has %d features, and earlier ones had %d", d, s.features)
 	case s.algorithm.OnPolicy && offPolicy(rho):
 		return nil, fmt.Errorf("the importance weight is %v, and %s is for on-policy data", rho, s.algorithm.title)
-	case s.algorithm.isTD():
+	case s.algorithm.isTD(), s.kernel != nil:
 	case s.run == nil:
 		s.run = s.algorithm.newRun(d)
 	case d > s.features:
@@ -91,6 +97,10 @@ func (s *Stream) Update(sample Sample) (*lsa.Update, error) {
 	s.sample.next.SetCompressed(sample.Next)
 	if s.run != nil {
 		return (*lsa.Update)(s.run.advance(s.sample)), nil
+	}
+	if s.kernel != nil {
+		s.kernel.Update(&s.update, d, s.sample.here, s.sample.next, sample.Reward, rho)
+		return (*lsa.Update)(&s.update), nil
 	}
 	s.algorithm.setTD(&s.update, d, s.sample)
 	if decay := s.algorithm.decay(); decay > 0 {

@@ -108,17 +108,15 @@ func (a applied) describe(m *model.System) error {
 		return err
 	}
 	if a.fast != nil {
-		m.Kernel = &model.Kernel{
-			Features: a.features, Transitions: a.outcomes, Discount: a.fast.discount, Dim: a.dim, Move: a.fast.move,
-			HasWeights: a.Weights > 0, HasScalar: a.Scalars > 0, HasTrace: a.Traces > 0,
-		}
+		m.Kernel = a.newKernel()
+		m.Kernel.Features, m.Kernel.Transitions, m.Kernel.Dim = a.features, a.outcomes, a.dim
 	}
 	switch {
 	case traits.NotLinear != "" || traits.Traced || traits.Stepped:
 		m.Update = func(x int, u *model.Update) { *u = *a.newRun(a.dim).advance(a.sample(x)) }
 		m.Rule, err = a.asRule(traits)
-	case m.Kernel != nil && !m.Kernel.HasScalar:
-		m.Update = m.Kernel.Update
+	case a.kernelGivesTerms():
+		m.Update = a.fromKernel(m.Kernel)
 	default:
 		m.Update = a.probed(0, nil)
 	}

@@ -3,6 +3,8 @@ package linalg
 import (
 	"math"
 
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/lapack/gonum"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -76,11 +78,31 @@ func Extremes(s *mat.SymDense) (least, largest float64) {
 	return least, largest
 }
 
+// extremes takes the steps of LAPACK's DSYEV itself. The tridiagonal form of a matrix of low rank can
+// trail off into a block below 1e-122, and gonum v0.17's DSTERF panics as it rescales one.
 func extremes(s *mat.SymDense) (least, largest float64) {
-	var eigen mat.EigenSym
-	if !eigen.Factorize(s, false) {
+	const negligible = 1e-100 // beside a largest entry of about 1
+	n, size := s.SymmetricDim(), mat.Norm(s, math.Inf(1))
+	if !Finite(size) {
 		return math.NaN(), math.NaN()
 	}
-	values := eigen.Values(nil)
-	return values[0], values[len(values)-1]
+	_, exponent := math.Frexp(size)
+	a := mat.DenseCopyOf(s).RawMatrix().Data
+	for i := range a {
+		a[i] = math.Ldexp(a[i], -exponent)
+	}
+	var routines gonum.Implementation
+	diagonal, beside, tau := make([]float64, n), make([]float64, n), make([]float64, n)
+	withWorkspace(func(work []float64, size int) {
+		routines.Dsytrd(blas.Upper, n, a, n, diagonal, beside, tau, work, size)
+	})
+	for i, x := range beside {
+		if math.Abs(x) < negligible {
+			beside[i] = 0
+		}
+	}
+	if !routines.Dsterf(n, diagonal, beside) {
+		return math.NaN(), math.NaN()
+	}
+	return math.Ldexp(diagonal[0], exponent), math.Ldexp(diagonal[n-1], exponent)
 }

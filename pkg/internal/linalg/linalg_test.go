@@ -160,3 +160,21 @@ func TestPowerKeepsSlowAndFastDecay(t *testing.T) {
 		}
 	}
 }
+
+func TestExtremesBesideATinyBlock(t *testing.T) {
+	s := mat.NewSymDense(4, []float64{2, 0, 0, 0, 0, 1e-140, 1e-140, 0, 0, 1e-140, 3e-140, 1e-140, 0, 0, 1e-140, -1e-140})
+	if least, largest := Extremes(s); math.Abs(least) > 1e-139 || largest != 2 {
+		t.Errorf("got %v and %v, want about 0 and 2", least, largest)
+	}
+}
+
+// The third row is twice the second, in units a billion times smaller, and the first is free.
+func TestSpanKeepsFreeCoordinatesAndSmallUnits(t *testing.T) {
+	basis := Span(mat.NewDense(3, 3, []float64{1e-20, 0, 0, 0, 1, 1, 0, 2e-9, 2e-9}), 1e-11)
+	if want := mat.NewDense(3, 2, []float64{1, 0, 0, 1, 0, 2e-9}); !mat.EqualApprox(absolute(basis), want, 1e-15) {
+		t.Errorf("got %v", mat.Formatted(basis))
+	}
+	if basis := Span(mat.NewDense(2, 2, []float64{1, 1, 1e-20, 0}), 1e-11); basis != nil {
+		t.Errorf("independent rows have the span %v", mat.Formatted(basis))
+	}
+}

@@ -77,6 +77,6 @@ func pivotedQR(a *mat.Dense, tolerance float64) (q *mat.Dense, rank int) {
 func withWorkspace(routine func(work []float64, size int)) {
 	work := []float64{0}
 	routine(work, -1)
-	work = make([]float64, int(work[0]))
+	work = make([]float64, max(1, int(work[0])))
 	routine(work, len(work))
 }

@@ -44,21 +44,20 @@ func (l *Lane) Delta() float64 { return l.Reward + l.Change }
 // Along is a combination of the new trace and the two feature vectors.
 type Along struct{ Z, Phi, Next float64 }
 
-// Update sets u to the update of an outcome. It is for a method that needs no earlier trace and
+// Update sets u to the update of a sample with d features. It is for a method that needs no earlier trace and
 // has no scalar, so that it moves in proportion to δ and to φᵀw, and lets w decay.
-func (k *Kernel) Update(outcome int, u *Update) {
-	t, dim, l := k.Transitions[outcome], k.Dim, &u.lane[0]
-	here, next := k.Features[t.From], t.Successor(k.Features)
+func (k *Kernel) Update(u *Update, d int, here, next Vector, reward, rho float64) {
+	dim, l := d, &u.lane[0]
 	if k.HasWeights {
 		dim *= 2
 	}
 	// direction sets v to the move for given values of δ and φᵀw.
 	direction := func(v *Vector, delta, phiW float64) {
-		*l = Lane{Change: delta, PhiW: phiW, Rho: t.Weight}
+		*l = Lane{Change: delta, PhiW: phiW, Rho: rho}
 		k.Move(u.lane[:], 1)
 		parts := make([]Part, 0, 4)
 		for block, a := range [...]Along{l.Theta, l.W} {
-			for _, p := range [...]Part{{float64(a.Z*l.Trace.Phi) + a.Phi, here, block * k.Dim}, {a.Next, next, block * k.Dim}} {
+			for _, p := range [...]Part{{float64(a.Z*l.Trace.Phi) + a.Phi, here, block * d}, {a.Next, next, block * d}} {
 				if p.Scale != 0 {
 					parts = append(parts, p)
 				}
@@ -71,16 +70,16 @@ func (k *Kernel) Update(outcome int, u *Update) {
 	term := u.AddTerm()
 	direction(&term.U, 1, 0)
 	term.V.SetSum(dim, Part{Scale: k.Discount, Vector: next}, Part{Scale: -1, Vector: here})
-	term.C = t.Reward
+	term.C = reward
 	if !k.HasWeights {
 		return
 	}
 	term = u.AddTerm()
 	direction(&term.U, 0, 1)
-	term.V.SetSum(dim, Part{1, here, k.Dim})
-	for i := 0; l.Decay != 0 && i < k.Dim; i++ {
+	term.V.SetSum(dim, Part{1, here, d})
+	for i := 0; l.Decay != 0 && i < d; i++ {
 		term = u.AddTerm()
-		term.U.SetSum(dim, Part{-l.Decay, Unit(i), k.Dim})
-		term.V.SetSum(dim, Part{1, Unit(i), k.Dim})
+		term.U.SetSum(dim, Part{-l.Decay, Unit(i), d})
+		term.V.SetSum(dim, Part{1, Unit(i), d})
 	}
 }

@@ -11,8 +11,6 @@ import (
 )
 
 const (
-	// ErrTraced is the reason why a method with traces has no exact moments.
-	ErrTraced = absent.Absent("a trace, as with λ > 0, takes infinitely many values, so there are no exact moments")
 	// ErrStepped is the reason why a method has no one A and b.
 	ErrStepped = absent.Absent("the rule has terms that are not proportional to the step, so it is not the paper's recursion (1)")
 
@@ -49,11 +47,14 @@ type Rule struct {
 
 // WhyInfinite returns why the exact engine cannot take the system, or "" if it can.
 func (s *System) WhyInfinite() absent.Absent {
+	const therefore = ", so there are no exact moments"
 	switch {
 	case s.Rule != nil && s.Rule.NotLinear != "":
-		return s.Rule.NotLinear + ", so there are no exact moments"
+		return s.Rule.NotLinear + therefore
+	case s.Rule != nil && s.Rule.Traced:
+		return "the rule's trace takes infinitely many values" + therefore
 	case s.Traced():
-		return ErrTraced
+		return "with λ > 0 the trace takes infinitely many values" + therefore
 	}
 	return ""
 }
