@@ -22,7 +22,7 @@ func (v sweepView) save(lines, heatMap string) error {
 		title = problems[0] + ", " + v.when
 	}
 	if v.markUnreliable() {
-		title += "\n* unreliable at some steps: see the notes"
+		title += " (* unreliable at some steps)"
 	}
 	if lines != "" {
 		if err := v.lines().Title(title).Save(lines); err != nil {

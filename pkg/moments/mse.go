@@ -36,7 +36,7 @@ func mseBy(ctx context.Context, sys *lsa.System, plan lsa.Plan, method power.Met
 	}
 	curve := lsa.Curve{Name: "exact", Kind: lsa.Exact, Quantity: plan.Metric.String(), Points: lsa.Reason(err).At(plan.At...)}
 	if plan.Metric.Root {
-		curve.Name, curve.Notes = "exact (root of mean)", []string{rootNote}
+		curve.Name, curve.Notes = "exact, root of mean", []string{rootNote}
 	}
 	for i, k := range plan.At {
 		if r, ok := q.results[k]; r.absent != "" {

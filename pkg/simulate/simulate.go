@@ -70,7 +70,7 @@ func Moment(ctx context.Context, src lsa.Source, plan lsa.Plan, order int, opts 
 	}
 	curve.MeanStdErr = means.point(e.length()).StdErr
 	if plan.Metric.Root && order == 2 {
-		curve.Name = "simulated (mean of root)"
+		curve.Name = "simulated, mean of root"
 	}
 	if curve.Diverged > 0 {
 		curve.Notes = append(curve.Notes, diverged(curve.Diverged, e.runs))
