@@ -14,6 +14,7 @@ SLURM_SCRIPT = "tools/slurm/sweep.sbatch"
 LINK = re.compile(r"\]\(([^)#:\s]+)[^):]*\)")
 WORD = re.compile(r"[\w.][\w./-]*[\w/]")
 CODE = re.compile(r"`([^`]+)`")
+FENCED = re.compile(r"^```.*?^```", re.DOTALL | re.MULTILINE)  # Go's `f[T](x)` is no link
 LEFT_OUT = re.compile(r"Only a checkout has (.*?)\n\n", re.DOTALL)  # in README.md
 
 
@@ -50,7 +51,8 @@ class Archive(TestCase):
         for page in self.folder.rglob("*.md"):
             text, here = page.read_text(), page.parent.relative_to(self.folder)
             named |= named_paths(text)
-            named |= {Path(os.path.normpath(here / link)) for link in LINK.findall(text)}
+            links = LINK.findall(FENCED.sub("", text))
+            named |= {Path(os.path.normpath(here / link)) for link in links}
         self.assertLessEqual({Path(SLURM_SCRIPT), Path("notebooks/00-tour.ipynb")}, named)
         missing = [path for path in sorted(named) if not (self.folder / path).exists()]
         self.assertEqual([p for p in missing if not any(map(p.is_relative_to, explained))], [])
