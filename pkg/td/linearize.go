@@ -134,3 +134,10 @@ func (a applied) linearize(ctx context.Context, step float64, traced bool) (func
 	}
 	return a.probed(step, func(outcome int) []float64 { return means[a.outcomes[outcome].From] }), nil
 }
+
+// tracedUpdate is the Update of a [model.Traces].
+func (a applied) tracedUpdate(outcome int, step float64) model.TracedUpdate {
+	r, x := a.newRunner(a.dim), a.sample(outcome)
+	rule := func(y, trace []float64, step float64) { r.apply(x, y, trace, step) }
+	return probe.Traced(rule, a.iterateLen(a.dim), a.traceLen(a.dim), step)
+}

@@ -71,13 +71,18 @@ func (p *Process) enumerate(method Method) (*model.System, error) {
 		copy(theta0[block*p.dim:], p.spec.Theta0)
 	}
 	m := p.graph.With(theta0, nil)
-	if a := (applied{algorithm, p}); a.isTD() {
+	a := applied{algorithm, p}
+	if a.isTD() {
 		a.describeTD(m)
 	} else {
 		err = a.describe(m)
 	}
-	if err == nil && m.Traced() && p.spec.Independent != nil {
+	switch {
+	case err != nil || !m.Traced():
+	case p.spec.Independent != nil:
 		err = fmt.Errorf("%v needs a trajectory for its trace, and the samples are independent", method)
+	case m.Rule == nil || m.Rule.NotLinear == "":
+		m.Traces = &model.Traces{Len: a.traceLen(a.dim), Update: a.tracedUpdate}
 	}
 	return m, err
 }

@@ -52,6 +52,7 @@ type System struct {
 	TD     *TD     // set if the method is TD(λ), as TD(0) is
 	Kernel *Kernel // set if another method has one
 	Rule   *Rule   // set if another method has no table of A and b
+	Traces *Traces // set if the method is linear and has traces
 
 	// Constants keeps what package lsa has measured for the bounds.
 	Constants lazy.Value[any]
@@ -121,6 +122,6 @@ func (s *System) With(theta0 []float64, update func(outcome int, u *Update)) *Sy
 // From returns the same recursion, started at theta0.
 func (s *System) From(theta0 []float64) *System {
 	moved := s.With(theta0, s.Update)
-	moved.TD, moved.Kernel, moved.Rule = s.TD, s.Kernel, s.Rule
+	moved.TD, moved.Kernel, moved.Rule, moved.Traces = s.TD, s.Kernel, s.Rule, s.Traces
 	return moved
 }

@@ -13,6 +13,7 @@ const rounding = 0x1p-47
 
 // columns is a matrix (A b), of which A is 0 outside the listed columns.
 type columns struct {
+	dim        int // the number of columns of A, listed or not
 	index      []int
 	values     [][]float64
 	magnitudes [][]float64 // the size of the numbers that each entry was computed from
@@ -31,7 +32,7 @@ func (m columns) factorize() []model.Term {
 			break
 		}
 		direction, pivot := slices.Clone(m.values[column]), m.values[column][row]
-		gradient := make([]float64, len(m.b))
+		gradient := make([]float64, m.dim)
 		for i := range direction {
 			direction[i] /= pivot
 		}

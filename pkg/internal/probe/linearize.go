@@ -57,7 +57,7 @@ func (l *Linearizer) Terms(f Map, likely []int) []model.Term {
 			read[j] = j
 		}
 	}
-	m := columns{index: read, b: slices.Clone(base)}
+	m := columns{dim: len(base), index: read, b: slices.Clone(base)}
 	floats.Scale(1/l.step, m.b)
 	for _, j := range read {
 		column := l.column(f, base, j)

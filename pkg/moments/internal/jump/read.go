@@ -29,8 +29,8 @@ func New(ctx context.Context, source *model.System, origin []float64) (*System, 
 	}
 	r := newReader(source, origin)
 	r.Start = r.law(start)
-	for len(r.Laws) < len(r.reached) && ctx.Err() == nil { // Reading a law may reach more nodes.
-		r.Laws = append(r.Laws, r.law(source.Laws[r.reached[len(r.Laws)]]))
+	for len(r.Laws) < len(r.Source) && ctx.Err() == nil { // Reading a law may reach more nodes.
+		r.Laws = append(r.Laws, r.law(source.Laws[r.Source[len(r.Laws)]]))
 		if r.Directions.Entries()+r.Gradients.Entries() > maxEntries {
 			return nil, absent.Because("the updates hold more than %.0f numbers, which is the exact engine's limit", maxEntries)
 		}
@@ -51,7 +51,6 @@ type reader struct {
 	source *model.System
 	origin []float64
 
-	reached           []int32           // the source's number for each node
 	nodeOf, outcomeOf []int32           // our number for each of the source's, or −1
 	known             map[[2]uint64]int // each outcome, by its fingerprint
 
@@ -88,7 +87,7 @@ func (r *reader) law(law model.Law) model.Law {
 // node translates a node of the source.
 func (r *reader) node(i int32) int {
 	if r.nodeOf[i] < 0 {
-		r.nodeOf[i], r.reached = int32(len(r.reached)), append(r.reached, i)
+		r.nodeOf[i], r.Source = int32(len(r.Source)), append(r.Source, i)
 	}
 	return int(r.nodeOf[i])
 }

@@ -36,6 +36,7 @@ type System struct {
 	Laws     []model.Law  // of the outcome at each node
 	Start    model.Law    // of the first outcome
 	Chain    *chain.Chain // of the nodes
+	Source   []int32      // the source's number for each node
 
 	Centred bool        // the origin is θ*, so b̄ is 0
 	Offsets [][]float64 // nil, or what to add to Θ at each node: see [System.Telescoped]

@@ -7,7 +7,7 @@
 // on itself and on those before it.
 //
 // Nothing here or in package power knows what the columns mean. Package backward supplies the
-// operator of a finite system, and a new kind of moment is a new [Operator].
+// operator of a finite system, and package traced that of a method with traces.
 package operator
 
 import (
@@ -22,20 +22,26 @@ import (
 // Operator is a linear map T. Costs are estimates in nanoseconds. They come from sizes, and
 // never from a clock, so the same question always gets the same bits.
 type Operator interface {
-	// Chain returns the chain of the nodes. Row i of Tx depends on the rows that follow node i.
+	// Chain returns the chain of the nodes. Row i of Tx depends on the rows that follow node i,
+	// or, if T moves moments forward in time, on those that lead to it.
 	Chain() *chain.Chain
 	// Width returns the length of a row.
 	Width() int
 	// Step replaces x by Tx, at the cost StepCost.
 	Step(x []float64)
 	StepCost() float64
-	// StepPrecisely sets dst to Tx, in 32 digits.
-	StepPrecisely(dst, x []double.Number)
 	// Blocks returns the blocks of (1+σ)I − T, in order. Their work goes on the meter.
 	Blocks(ctx context.Context, shift float64, meter *Meter) ([]Block, error)
 	// Lift returns T on the chain whose nodes also count time modulo its period. The nodes of
 	// time 0 come first, and keep their numbers.
 	Lift() (Operator, error)
+}
+
+// Precise is an operator that can also step in 32 digits, which repeated squaring needs.
+type Precise interface {
+	Operator
+	// StepPrecisely sets dst to Tx.
+	StepPrecisely(dst, x []double.Number)
 }
 
 // Meter adds up the estimated nanoseconds of work.

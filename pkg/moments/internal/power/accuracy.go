@@ -4,9 +4,9 @@ package power
 //
 //	source                   estimate                         limit           remedy
 //	too few vectors          the change since the last check  tolerance       more vectors, or land sooner
-//	a block that has shrunk  the same, on its new scale       looseTolerance  land sooner (leap.confirm)
+//	a block that has shrunk  the same, on its new scale       loose           land sooner (leap.confirm)
 //	inexact solves           leap.solveError                  tolerance       start again with more safety
-//	all leaps' solves        the sum of those estimates       maxError        none: the time is absent
+//	all leaps' solves        the sum of those estimates       total           none: the time is absent
 //
 // Errors are relative to the vector, in units of Answer.Scale, and to its mean square. If that
 // is the share c of its terms, which is the cancellation, an error in the vector counts 1/c times.
@@ -18,12 +18,22 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
+// Tolerance is the relative error that a leap may make at any time within it.
+type Tolerance float64
+
+// Tightest is the least tolerance that float64 lets a leap keep on most problems.
+const Tightest Tolerance = 1e-8
+
+// end is the tolerance at the end of a leap. The next one starts there, and errors add up.
+func (t Tolerance) end() float64 { return float64(t) / 10 }
+
+// loose is for error estimates that are pessimistic by about a digit.
+func (t Tolerance) loose() float64 { return 10 * float64(t) }
+
+// total is what the inexact solves of all leaps may add up to.
+func (t Tolerance) total() float64 { return 100 * float64(t) }
+
 const (
-	// tolerance is the relative error that a leap may make at any time within it. Its end is
-	// held to endTolerance, because the next leap starts there and errors add up.
-	tolerance, endTolerance = 1e-8, 1e-9
-	// looseTolerance is for error estimates that are pessimistic by about a digit.
-	looseTolerance = 10 * tolerance
 	// A leap's errors are relative to its start, so they weigh more as the vector decays. It goes
 	// no further than the first checkpoint at which less than enoughDecay is left, and never lands
 	// where less than minRemainder is. A growth by 1/enoughDecay is also worth no more vectors.
@@ -45,13 +55,14 @@ type verdict struct {
 	excess   float64 // the error over its tolerance
 }
 
-// noVerdict stands until two approximations can be compared. It takes the error for about 1.
-var noVerdict = verdict{excess: 1e10}
+// noVerdict stands until two approximations can be compared. It takes the error for large.
+func (t Tolerance) noVerdict() verdict { return verdict{excess: 100 / float64(t)} }
 
 // assess goes through the checkpoints in order, until the vector has decayed or the span ends.
-func (c comparison) assess() verdict {
+func (c comparison) assess(t Tolerance) verdict {
+	tolerance := float64(t)
 	if c.previous == nil {
-		return noVerdict
+		return t.noVerdict()
 	}
 	dropped := slices.Clone(c.start)
 	dropped[0]--
@@ -62,14 +73,14 @@ func (c comparison) assess() verdict {
 			return verdict{accurate: v.accurate, excess: math.Inf(1)}
 		}
 		v.excess = max(v.excess, relative/tolerance)
-		canLand := v.excess <= 1 && relative <= endTolerance
+		canLand := v.excess <= 1 && relative <= t.end()
 		if canLand && left > minRemainder {
 			v.accurate = i + 1
 		}
 		isEnd := left < enoughDecay || i == len(c.current)-1
 		v.enough = v.enough || canLand && (isEnd || left > 1/enoughDecay)
 		if isEnd {
-			v.excess = max(v.excess, relative/endTolerance)
+			v.excess = max(v.excess, relative/t.end())
 			break
 		}
 	}
@@ -124,14 +135,14 @@ func (s safety) solveTolerance(cancellation, excess float64) float64 {
 	return min(max(cancellation/excess/float64(s), tightest), loosest/float64(s))
 }
 
-// raised returns the safety that would bring an error well within the tolerance.
-func (s safety) raised(solveError float64) safety {
-	return min(maxSafety, s*minSafety*safety(solveError/tolerance))
+// raised returns the safety that would bring an error of so many tolerances well within one.
+func (s safety) raised(excess float64) safety {
+	return min(maxSafety, s*minSafety*safety(excess))
 }
 
 // relaxed returns the safety after a leap that succeeded. It gives up what would keep the error
 // below a hundredth of the tolerance, but at most two digits at a time.
-func (s safety) relaxed(solveError float64) safety {
+func (s safety) relaxed(excess float64) safety {
 	const margin = 100
-	return max(minSafety, s*safety(min(1, margin*solveError/tolerance+1.0/margin)))
+	return max(minSafety, s*safety(min(1, margin*excess+1.0/margin)))
 }

@@ -21,7 +21,7 @@ func TestAssess(t *testing.T) {
 			compared.current = append(compared.current, []float64{size})
 			compared.previous = append(compared.previous, []float64{size * (1 + c.errors[i])})
 		}
-		if v := compared.assess(); v.accurate != c.accurate || v.enough != c.enough {
+		if v := compared.assess(Tightest); v.accurate != c.accurate || v.enough != c.enough {
 			t.Errorf("%s: %+v", name, v)
 		}
 	}

@@ -86,17 +86,17 @@ func checkpoints(span int64) (times []int64) {
 // returns the checkpoints up to the last one that is accurate.
 func (l *leap) converge(ctx context.Context, budget float64, safety safety) ([]int64, error) {
 	limit := min(maxDimension, max(minDimension, maxStorage/len(l.scratch)))
-	c, v := comparison{}, noVerdict
+	c, v := comparison{}, l.Tolerance.noVerdict()
 	for {
 		if err := l.extend(ctx, safety.solveTolerance(l.cancellation, v.excess)); err != nil {
 			return nil, err
 		}
-		final := l.arnoldi.Invariant() || l.arnoldi.Dimension() == limit || l.spent() > budget
+		final := l.arnoldi.Invariant() || l.arnoldi.Dimension() == limit || l.Spent() > budget
 		if !final && l.arnoldi.Dimension()%checkInterval != 0 {
 			continue
 		}
 		c = l.compare(c.current)
-		v = c.assess()
+		v = c.assess(l.Tolerance)
 		if v.enough || final {
 			return l.confirm(c, v.accurate), nil
 		}
@@ -144,7 +144,7 @@ func (l *leap) confirm(c comparison, accurate int) []int64 {
 		l.vector(l.scratch, c.difference(i))
 		eachRow(floats.Div, l.scratch, scale)
 		floats.Div(scale, l.scale)
-		if krylov.Norm(l.scratch) <= looseTolerance*l.arnoldi.Norm() && slices.Min(scale) > minRemainder {
+		if krylov.Norm(l.scratch) <= l.Tolerance.loose()*l.arnoldi.Norm() && slices.Min(scale) > minRemainder {
 			return l.checkpoints[:i+1]
 		}
 	}

@@ -11,8 +11,6 @@ import (
 const (
 	// maxSteps is the most single steps in a run. Their rounding errors add up, to 1e-8 here.
 	maxSteps = 1e8
-	// maxError is the relative error that the leaps' inexact solves may add up to.
-	maxError = 1e-6
 	// underflow is about the least float64 that has all its digits.
 	underflow = 1e-307
 )
@@ -55,7 +53,7 @@ func (m *marcher) walk(ctx context.Context, steps int64) error {
 		if m.now == end || m.todo.done() {
 			return m.checkRange(ctx)
 		}
-		if m.steps >= maxSteps || m.spent() > m.budget {
+		if m.steps >= maxSteps || m.Spent() > m.budget {
 			return ErrEffort
 		}
 		if err := ctx.Err(); err != nil {
@@ -68,7 +66,7 @@ func (m *marcher) walk(ctx context.Context, steps int64) error {
 
 // attempt makes as much of a leap as is accurate, and tells the pace how that went.
 func (m *marcher) attempt(ctx context.Context, move move, pace *pace) error {
-	before := m.spent()
+	before := m.Spent()
 	l, made, err := m.accurateLeap(ctx, move.periods, min(m.budget, before+move.worth))
 	if err == nil && made > 0 {
 		err = m.land(ctx, l, made)
@@ -76,8 +74,8 @@ func (m *marcher) attempt(ctx context.Context, move move, pace *pace) error {
 	if err != nil || m.todo.done() {
 		return err
 	}
-	pace.record(move.periods, made, m.spent()-before)
-	if m.spent() > m.budget || pace.hopeless(m.todo.next()-m.now, m.budget) {
+	pace.record(move.periods, made, m.Spent()-before)
+	if m.Spent() > m.budget || pace.hopeless(m.todo.next()-m.now, m.budget) {
 		return ErrEffort
 	}
 	return nil
@@ -86,6 +84,7 @@ func (m *marcher) attempt(ctx context.Context, move move, pace *pace) error {
 // accurateLeap returns a leap from the present vector, and the periods over which it holds. If
 // its solves turn out to have been too loose, it starts again with tighter ones.
 func (m *marcher) accurateLeap(ctx context.Context, periods int64, budget float64) (*leap, int64, error) {
+	tolerance := float64(m.Tolerance)
 	for {
 		l, err := m.newLeap(m.x, m.now, periods)
 		if err != nil {
@@ -96,14 +95,14 @@ func (m *marcher) accurateLeap(ctx context.Context, periods int64, budget float6
 			return nil, 0, err
 		}
 		if inexact := l.solveError(reached[len(reached)-1]); inexact > tolerance && m.safety < maxSafety {
-			m.safety = m.safety.raised(inexact)
+			m.safety = m.safety.raised(inexact / tolerance)
 			continue
 		}
 		// At the tightest solves, a shorter leap may still do.
 		for _, made := range slices.Backward(reached) {
-			if inexact := l.solveError(made); inexact <= looseTolerance {
-				m.safety, m.solveError = m.safety.relaxed(inexact), m.solveError+inexact
-				if m.solveError > maxError {
+			if inexact := l.solveError(made); inexact <= m.Tolerance.loose() {
+				m.safety, m.solveError = m.safety.relaxed(inexact/tolerance), m.solveError+inexact
+				if m.solveError > m.Tolerance.total() {
 					return nil, 0, ErrEffort
 				}
 				return l, made, nil

@@ -23,18 +23,23 @@ const preciseStep = 10
 // T, for all the entries and one step. On a chain of period r it can also be Tʳ on the entries
 // of one cyclic class, which is far smaller: TestLongPeriods has chains that need it.
 type monodromy struct {
+	op      operator.Precise
 	entries []int
 	steps   int64
 	squares squares // empty until the matrix is formed
 }
 
 // monodromiesOf returns those of an operator that are small enough to square.
-func monodromiesOf(op operator.Operator) (all []*monodromy) {
+func monodromiesOf(plain operator.Operator) (all []*monodromy) {
+	op, ok := plain.(operator.Precise)
+	if !ok {
+		return nil
+	}
 	add := func(nodes []int, steps int) {
 		if len(nodes) == 0 || len(nodes)*op.Width() > maxSquared {
 			return
 		}
-		m := &monodromy{steps: int64(steps)}
+		m := &monodromy{op: op, steps: int64(steps)}
 		for _, i := range nodes {
 			for c := range op.Width() {
 				m.entries = append(m.entries, i*op.Width()+c)
@@ -86,8 +91,8 @@ func (e *Engine) squaringCost(m *monodromy, times []int64) float64 {
 
 // form computes the matrix, column by column. One unit vector sets out at each step, and is
 // collected when it returns, so that all the cyclic classes are busy at once.
-func (m *monodromy) form(ctx context.Context, op operator.Operator) error {
-	n, steps, size := len(m.entries), int(m.steps), op.Chain().States()*op.Width()
+func (m *monodromy) form(ctx context.Context) error {
+	n, steps, size := len(m.entries), int(m.steps), m.op.Chain().States()*m.op.Width()
 	columns, x, next := make(doubleMatrix, n), make([]double.Number, size), make([]double.Number, size)
 	for t := range n + steps {
 		for _, at := range m.entries {
@@ -99,7 +104,7 @@ func (m *monodromy) form(ctx context.Context, op operator.Operator) error {
 		if t < n {
 			x[m.entries[t]] = double.Of(1)
 		}
-		op.StepPrecisely(next, x)
+		m.op.StepPrecisely(next, x)
 		x, next = next, x
 		if err := ctx.Err(); err != nil {
 			return err
@@ -114,7 +119,7 @@ func (m *monodromy) form(ctx context.Context, op operator.Operator) error {
 // those entries put in at each step, fills in the others.
 func (e *Engine) square(ctx context.Context, m *monodromy, start []float64, todo *agenda) error {
 	if m.squares.last == nil {
-		if err := m.form(ctx, e.op); err != nil {
+		if err := m.form(ctx); err != nil {
 			return err
 		}
 	}

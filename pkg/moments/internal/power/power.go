@@ -59,6 +59,9 @@ const (
 
 // Engine computes powers of one operator, and keeps what it can between runs.
 type Engine struct {
+	Tolerance Tolerance // of each leap; [Tightest] by default
+	Budget    float64   // for all that it spends on steps and leaps; [MaxCost] by default
+
 	op       operator.Operator
 	answer   Answer
 	method   Method
@@ -74,6 +77,7 @@ type Engine struct {
 // New returns the engine of an operator.
 func New(op operator.Operator, answer Answer, method Method) *Engine {
 	return &Engine{
+		Tolerance: Tightest, Budget: MaxCost,
 		op: op, answer: answer, method: method, period: int64(op.Chain().Period()), stepCost: op.StepCost(),
 		monodromies: monodromiesOf(op), resolvent: operator.NewResolvent(op),
 	}
@@ -94,18 +98,18 @@ func (e *Engine) Run(ctx context.Context, x []float64, times []int64, visit Visi
 	case e.method == Squaring, e.method == Cheapest && squaringCost <= e.marchingCost(todo.last()):
 		return e.square(ctx, best, x, todo)
 	case e.method != Cheapest:
-		return e.march(ctx, x, todo, MaxCost)
+		return e.march(ctx, x, todo, e.Budget)
 	}
 	// Marching looks cheaper, but its cost is a guess. Squaring takes over once it has cost as much.
-	err := e.march(ctx, x, todo, min(e.spent()+squaringCost, MaxCost))
-	if err != nil && !errors.Is(err, ErrOverflow) && ctx.Err() == nil && squaringCost < MaxCost {
+	err := e.march(ctx, x, todo, min(e.Spent()+squaringCost, e.Budget))
+	if err != nil && !errors.Is(err, ErrOverflow) && ctx.Err() == nil && squaringCost < e.Budget {
 		return e.square(ctx, best, x, todo)
 	}
 	return err
 }
 
-// spent returns the cost of all steps and leaps so far.
-func (e *Engine) spent() float64 { return e.meter.Spent + e.resolvent.Cost() + e.arnoldi.Cost() }
+// Spent returns the cost of all steps and leaps so far.
+func (e *Engine) Spent() float64 { return e.meter.Spent + e.resolvent.Cost() + e.arnoldi.Cost() }
 
 // step replaces x by Tx.
 func (e *Engine) step(x []float64) {

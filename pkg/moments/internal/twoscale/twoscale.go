@@ -17,7 +17,6 @@ import (
 	"context"
 
 	"github.com/lsalab/lsalab/pkg/internal/gth"
-	"github.com/lsalab/lsalab/pkg/internal/krylov"
 	"github.com/lsalab/lsalab/pkg/internal/sparse"
 	"github.com/lsalab/lsalab/pkg/moments/internal/jump"
 	"github.com/lsalab/lsalab/pkg/moments/internal/operator"
@@ -26,17 +25,22 @@ import (
 // minRate is the least damping, as a share of a typical A. It keeps D invertible if Ā is 0.
 const minRate = 1e-6
 
-// Change is the map C on one block.
-type Change interface {
+// Mean is what the preconditioner knows of the map C on one block.
+type Mean interface {
 	// Width returns the length of a node's row.
 	Width() int
-	// Apply sets dst to Cx, in about Cost nanoseconds.
-	Apply(dst, x sparse.Panel)
-	Cost() float64
 	// MeanSolver returns a function that solves in place in σ − C̄, for one row.
 	MeanSolver(class *jump.Class, shift float64) (func(x []float64), error)
 	// IsForward tells whether the chain acts on the block as Pᵀ, and not as P.
 	IsForward() bool
+}
+
+// Change is that map itself.
+type Change interface {
+	Mean
+	// Apply sets dst to Cx, in about Cost nanoseconds.
+	Apply(dst, x sparse.Panel)
+	Cost() float64
 }
 
 // Preconditioner is what the blocks share at one step and shift.
@@ -80,24 +84,5 @@ func (p *Preconditioner) SolveChain(ctx context.Context, x sparse.Panel) (err er
 	return err
 }
 
-// Equation returns the preconditioned equation of a block.
-func (p *Preconditioner) Equation(change Change) (krylov.Equation, error) {
-	// In nanoseconds: the Schur form of a d×d mean takes schurCost × d³. An iteration spends
-	// vectorCost on each unknown, and for each class meanOverhead and meanCost × width × d.
-	const schurCost, vectorCost, meanOverhead, meanCost = 15, 1.5, 1000, 4
-	e, width := &equation{Preconditioner: p, change: change, factors: p.damped}, float64(change.Width())
-	if change.IsForward() {
-		e.factors = p.damped.Transpose()
-	}
-	e.cost = p.LongRun.Pattern.SolveCost(change.Width()) + vectorCost*width*float64(len(p.LongRun.Limit))
-	for _, c := range p.LongRun.Classes {
-		solve, err := change.MeanSolver(c, p.shift)
-		if err != nil {
-			return nil, err
-		}
-		d := float64(c.Mean.RawMatrix().Rows)
-		p.meter.Spent += schurCost * d * d * d
-		e.solveMean, e.cost = append(e.solveMean, solve), e.cost+meanOverhead+meanCost*width*d
-	}
-	return e, nil
-}
+// Damping returns α.
+func (p *Preconditioner) Damping() float64 { return p.damping }
