@@ -14,7 +14,7 @@ type Kind string
 // The three ways to know an error.
 const (
 	Bound     Kind = "bound"     // an upper bound from a theorem
-	Exact     Kind = "exact"     // computed without sampling
+	Exact     Kind = "exact"     // computed without sampling; with traces, up to its [Accuracy]
 	Simulated Kind = "simulated" // a Monte Carlo estimate
 )
 
@@ -30,6 +30,8 @@ type Curve struct {
 	Notes    []string // what a reader must know to trust the values
 
 	MeanStdErr float64 // the standard error of [Curve.Mean], for a simulated curve
+
+	Accuracy Accuracy // of all its values, if they come from an expansion
 }
 
 // Point is the value of a [Curve] after K updates. Its fields are
@@ -38,6 +40,8 @@ type Curve struct {
 //	Value  float64 // NaN if absent
 //	StdErr float64 // of a simulated value; NaN if it is unknown, 0 for other kinds
 //	Absent Absent  // why there is no value; empty if there is one
+//
+//	RelativeError float64 // estimated, of a value from an expansion; 0 for others
 type Point = absent.Point
 
 // Values returns the curve's values, with NaN for absent ones.
@@ -85,6 +89,7 @@ func (c Curve) Mean() Point {
 			return points[i].Absent.At(mean.K)[0]
 		}
 		mean.Value += float64(weight * points[i].Value)
+		mean.RelativeError = max(mean.RelativeError, points[i].RelativeError)
 	}
 	return mean
 }

@@ -1,6 +1,7 @@
 package lsa
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -19,6 +20,7 @@ type Plan struct {
 	Metric  Metric  // ‖θ − θ*‖² by default
 	Average Average // the last iterate by default
 	Radius  float64 // if positive, each iterate is projected on the ball ‖θ‖ ≤ Radius
+	Effort  Effort  // of the expansion, if the method has traces
 }
 
 // Check returns an error if the plan cannot be carried out on any problem.
@@ -34,7 +36,7 @@ func (p Plan) Check() error {
 	if p.Radius != 0 && !positive(p.Radius) {
 		return fmt.Errorf("the projection's radius must be a positive number, not %v", p.Radius)
 	}
-	return p.Average.check()
+	return cmp.Or(p.Average.check(), p.Effort.Check())
 }
 
 // LogTimes returns up to n increasing times from first to last, evenly spaced on

@@ -7,6 +7,7 @@ import (
 	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/internal/progress"
 	"github.com/lsalab/lsalab/pkg/lsa"
+	"github.com/lsalab/lsalab/pkg/moments/internal/jump"
 	"github.com/lsalab/lsalab/pkg/moments/internal/steady"
 )
 
@@ -35,13 +36,7 @@ func MaxStableStep(ctx context.Context, sys *lsa.System) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	if err := search.bracket(ctx, first); err != nil {
-		return 0, err
-	}
-	if err := search.narrow(ctx); err != nil {
-		return 0, err
-	}
-	return search.stable.step, nil
+	return search.from(ctx, first)
 }
 
 type trial struct{ step, margin float64 }
@@ -49,6 +44,8 @@ type trial struct{ step, margin float64 }
 // edgeSearch holds a stable and an unstable step, each 0 until one is known.
 type edgeSearch struct {
 	margin           func(ctx context.Context, step float64) (float64, error)
+	tolerance        float64 // the relative gap between the two at which it ends
+	stride           float64 // the share by which the second trial differs from the first
 	stable, unstable trial
 	previous         trial // the stable one before
 	trials           int64
@@ -64,20 +61,37 @@ func newEdgeSearch(ctx context.Context, sys *lsa.System) (*edgeSearch, float64, 
 			}
 			return steady.New(s).Margin(ctx, step)
 		}
-		return &edgeSearch{margin: rebuilt}, firstStep * source.Rule.Unit, nil
+		return &edgeSearch{margin: rebuilt, tolerance: edgeTolerance, stride: 1}, firstStep * source.Rule.Unit, nil
 	}
 	s, err := uncentred(ctx, sys, anyStep)
 	if err != nil {
 		return nil, 0, err
 	}
+	first, err := firstTrial(ctx, s)
+	return &edgeSearch{margin: steady.New(s).Margin, tolerance: edgeTolerance, stride: 1}, first, err
+}
+
+// firstTrial returns a step at which a system is likely to be stable.
+func firstTrial(ctx context.Context, s *jump.System) (float64, error) {
 	long, err := s.LongRun(ctx)
 	if err != nil {
-		return nil, 0, err
+		return 0, err
 	}
 	if !long.Hurwitz() {
-		return nil, 0, lsa.Absent("Ā is not Hurwitz, or is within rounding of that, so no small step is known to be mean-square stable")
+		return 0, lsa.Absent("Ā is not Hurwitz, or is within rounding of that, so no small step is known to be mean-square stable")
 	}
-	return &edgeSearch{margin: steady.New(s).Margin}, firstStep / long.Size(), nil
+	return firstStep / long.Size(), nil
+}
+
+// from searches from a first step, and returns the stable end of the gap.
+func (s *edgeSearch) from(ctx context.Context, first float64) (float64, error) {
+	if err := s.bracket(ctx, first); err != nil {
+		return 0, err
+	}
+	if err := s.narrow(ctx); err != nil {
+		return 0, err
+	}
+	return s.stable.step, nil
 }
 
 // try tests a step, which replaces one of the two.
@@ -96,20 +110,20 @@ func (s *edgeSearch) try(ctx context.Context, step float64) error {
 	return nil
 }
 
-// bracket finds one step of each kind.
+// bracket finds one step of each kind. Its strides grow until they double a step, or quarter it.
 func (s *edgeSearch) bracket(ctx context.Context, first float64) error {
 	err := s.try(ctx, first)
-	for err == nil && (s.stable.step == 0 || s.unstable.step == 0) {
+	for stride := s.stride; err == nil && (s.stable.step == 0 || s.unstable.step == 0); stride = min(1, 4*stride) {
 		switch {
 		case s.trials > maxBracketing:
 			return lsa.Absent("no step that float64 can resolve is mean-square stable")
 		case s.stable.step == 0:
-			err = s.try(ctx, s.unstable.step/4)
+			err = s.try(ctx, s.unstable.step/(1+3*stride))
 			if reason := lsa.Reason(err); reason != "" {
 				return absent.Because("no step down to %.2g is mean-square stable, and then %s", s.unstable.step, reason)
 			}
 		default:
-			err = s.try(ctx, s.stable.step*2)
+			err = s.try(ctx, s.stable.step*(1+stride))
 		}
 	}
 	return err
@@ -117,14 +131,14 @@ func (s *edgeSearch) bracket(ctx context.Context, first float64) error {
 
 // narrow closes the gap between them.
 func (s *edgeSearch) narrow(ctx context.Context) (err error) {
-	for err == nil && s.unstable.step-s.stable.step > edgeTolerance*s.stable.step {
+	for err == nil && s.unstable.step-s.stable.step > s.tolerance*s.stable.step {
 		low, step := s.stable.step, s.nextStep()
 		err = s.try(ctx, step)
 		if lsa.Reason(err) == "" {
 			continue
 		}
 		// The trial may have hit the edge itself, where there is no verdict.
-		if step-low < nearEnough*low {
+		if step-low < max(nearEnough, s.tolerance)*low {
 			return nil
 		}
 		err = s.try(ctx, step-(step-low)/10)
@@ -136,7 +150,7 @@ func (s *edgeSearch) narrow(ctx context.Context) (err error) {
 // It aims a little below the root, where the verdict is still certain. Once it is there, it
 // moves by just under the tolerance, so that one unstable trial ends the search.
 func (s *edgeSearch) nextStep() float64 {
-	const belowRoot, leastMove = 0.4 * edgeTolerance, 0.9 * edgeTolerance
+	belowRoot, leastMove := 0.4*s.tolerance, 0.9*s.tolerance
 	low := s.stable.step
 	toRoot := s.stable.margin * (low - s.previous.step) / (s.previous.margin - s.stable.margin)
 	step := low + max(toRoot-belowRoot*low, leastMove*low)

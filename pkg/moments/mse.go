@@ -34,10 +34,8 @@ func mseBy(ctx context.Context, sys *lsa.System, plan lsa.Plan, method power.Met
 	if err != nil && lsa.Reason(err) == "" {
 		return lsa.Curve{}, err
 	}
-	curve := lsa.Curve{Name: "exact", Kind: lsa.Exact, Quantity: plan.Metric.String(), Points: lsa.Reason(err).At(plan.At...)}
-	if plan.Metric.Root {
-		curve.Name, curve.Notes = "exact, root of mean", []string{rootNote}
-	}
+	curve := newCurve("exact", plan, lsa.Reason(err))
+	curve.Kind = lsa.Exact
 	for i, k := range plan.At {
 		if r, ok := q.results[k]; r.absent != "" {
 			curve.Points[i].Absent = r.absent
@@ -46,6 +44,15 @@ func mseBy(ctx context.Context, sys *lsa.System, plan lsa.Plan, method power.Met
 		}
 	}
 	return curve, nil
+}
+
+// newCurve returns a curve whose points are all absent.
+func newCurve(name string, plan lsa.Plan, reason lsa.Absent) lsa.Curve {
+	curve := lsa.Curve{Name: name, Quantity: plan.Metric.String(), Points: reason.At(plan.At...)}
+	if plan.Metric.Root {
+		curve.Name, curve.Notes = name+", root of mean", []string{rootNote}
+	}
+	return curve
 }
 
 // Mean returns, for each of the plan's times, the mean of the estimate less the

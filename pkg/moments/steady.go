@@ -16,6 +16,9 @@ import (
 type Limit struct {
 	Bias []float64 // the limit of E[θ_k] less the metric's target
 	MSE  float64   // the limit of the metric's expectation; with Root, the root of the expected square
+
+	Accuracy lsa.Accuracy // of both, if they come from an [Expansion]
+	Notes    []string     // what a reader must know to trust them
 }
 
 // Steady returns the limit, as k grows, of the mean and of the metric, by default
@@ -38,7 +41,7 @@ func Steady(ctx context.Context, sys *lsa.System, step float64, metric lsa.Metri
 		return Limit{}, err
 	}
 	if margin <= 0 {
-		return Limit{}, absent.Because("the recursion is not mean-square stable at step %v", step)
+		return Limit{}, unstableAt(step)
 	}
 	square, bias, err := solver.Limits(ctx, step, c.weight())
 	if err != nil {
@@ -46,6 +49,10 @@ func Steady(ctx context.Context, sys *lsa.System, step float64, metric lsa.Metri
 	}
 	floats.AddConst(0, bias) // turns −0 into 0
 	return Limit{Bias: c.bias(bias), MSE: c.value(square)}, nil
+}
+
+func unstableAt(step float64) lsa.Absent {
+	return absent.Because("the recursion is not mean-square stable at step %v", step)
 }
 
 // Stable tells whether the recursion is mean-square stable at a constant step: whether

@@ -16,7 +16,7 @@ import (
 const anyStep = 0
 
 // open returns the recursion that a system is at a step, on the span of its features.
-func open(ctx context.Context, sys *lsa.System, step float64) (model.Span, error) {
+func open(ctx context.Context, sys lsa.Source, step float64) (model.Span, error) {
 	source, err := model.Open(sys)
 	if err == nil && step != anyStep {
 		source, err = source.At(ctx, step)
@@ -70,11 +70,7 @@ func centre(ctx context.Context, sys *lsa.System, step float64, metric lsa.Metri
 }
 
 // weight returns the metric's matrix, padded with zeros to the size of θ.
-func (c centred) weight() *mat.Dense {
-	w := mat.NewDense(c.Dim, c.Dim, nil)
-	w.Copy(weightOf(c.metric))
-	return w
-}
+func (c centred) weight() *mat.Dense { return c.paddedWeight(c.Dim) }
 
 func weightOf(metric lsa.Metric) mat.Symmetric {
 	if metric.Weight == nil {

@@ -72,6 +72,13 @@ func newView(span model.Span, metric lsa.Metric, fixedPoint []float64) view {
 	return v
 }
 
+// paddedWeight returns the metric's matrix, padded with zeros to a size.
+func (v view) paddedWeight(dim int) *mat.Dense {
+	w := mat.NewDense(dim, dim, nil)
+	w.Copy(weightOf(v.metric))
+	return w
+}
+
 // value returns the metric, given the mean of its quadratic form.
 func (v view) value(square float64) float64 {
 	value := max(square, 0) + v.metric.Offset

@@ -85,7 +85,7 @@ func (s *Solver) lyapunovTest(ctx context.Context, step, shift float64, maxItera
 	if err != nil {
 		return 0, err
 	}
-	y := slices.Repeat(s.balancedWeight(p.LongRun, step), s.sys.Nodes())
+	y := slices.Repeat(BalancedWeight(p.LongRun, step), s.sys.Nodes())
 	v, gmres := make([]float64, len(y)), &s.blocks.GMRES
 	first := gmres.Guess(equation, v, y, s.recent)
 	if shift == 0 {
@@ -111,14 +111,15 @@ func (s *Solver) lyapunovTest(ctx context.Context, step, shift float64, maxItera
 	return 0, ErrInaccurate
 }
 
-// balancedWeight returns εY, packed, for a diagonal Y that gives V entries of about 1
+// BalancedWeight returns εY, packed, for a diagonal Y that gives V entries of about 1
 // even if some features are rare or small. Each entry is the rate of its coordinate.
-func (s *Solver) balancedWeight(long *jump.LongRun, step float64) []float64 {
+func BalancedWeight(long *jump.LongRun, step float64) []float64 {
 	const minNorm, minRate = 1e-6, 1e-15 // keep Y positive if Ā, or a row of it, is 0
-	y := make([]float64, packed.Len(s.sys.Dim))
+	dim, _ := long.Classes[0].Mean.Dims()
+	y := make([]float64, packed.Len(dim))
 	for _, c := range long.Classes {
 		whole := max(mat.Norm(c.Mean, 2), minNorm*c.Size)
-		for i := range s.sys.Dim {
+		for i := range dim {
 			row := floats.Norm(c.Mean.RawRowView(i), 2)
 			y[packed.Index(i, i)] += step * max(math.Abs(c.Mean.At(i, i)), row/whole*row, minRate*whole)
 		}
