@@ -172,7 +172,7 @@ func (e *Expansion) MaxStableStep(ctx context.Context, effort lsa.Effort) (float
 	}
 	climb, edges, stride := x.climb(effort, true), new(orders.Series), 1.0
 	err = climb.Run(ctx, []*orders.Series{edges}, func(ctx context.Context, rung orders.Rung) error {
-		search := &edgeSearch{tolerance: rung.Tolerance, stride: stride, margin: func(ctx context.Context, step float64) (float64, error) {
+		search := &edgeSearch{tolerance: rung.Noise(), stride: stride, margin: func(ctx context.Context, step float64) (float64, error) {
 			x, err := e.at(ctx, step)
 			if err != nil {
 				return 0, err

@@ -1,8 +1,6 @@
 package sparse
 
 import (
-	"slices"
-
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -39,7 +37,14 @@ func (p Panel) Copy(src Panel, rows int) {
 }
 
 // IsZero tells whether every entry of x is 0.
-func IsZero(x []float64) bool { return !slices.ContainsFunc(x, func(v float64) bool { return v != 0 }) }
+func IsZero(x []float64) bool {
+	for _, v := range x {
+		if v != 0 {
+			return false
+		}
+	}
+	return true
+}
 
 // Buffer is storage that is used for one panel after another. Its zero value is ready.
 type Buffer []float64

@@ -3,7 +3,6 @@ package orders
 import (
 	"context"
 	"errors"
-	"math"
 
 	"github.com/lsalab/lsalab/pkg/internal/absent"
 	"github.com/lsalab/lsalab/pkg/internal/progress"
@@ -15,9 +14,12 @@ const (
 	// maxOrder ends a series that still creeps. Its polynomials would start to lose digits.
 	maxOrder = 40
 
-	// The solvers' error is finestShare of the tolerance, or coarseShare of a series' error while
-	// that is far larger, and never above coarsest.
-	finestShare, coarseShare, coarsest = 0.03, 1e-4, 1e-5
+	// The solvers aim at finestShare of the tolerance. While the last order's change is far larger,
+	// they aim at coarseShare of that, which is about the change two orders on, and at most at coarsest.
+	finestShare, coarseShare, coarsest = 0.5, 3e-3, 1e-3
+	// noiseShare is the share of their aim that the solvers' errors reach. They stop once two
+	// approximations agree that well, and return the better one.
+	noiseShare = 0.1
 
 	errStalled = absent.Absent("higher orders do not improve it, as happens at large steps and near the edge of stability")
 )
@@ -41,6 +43,9 @@ type Rung struct {
 	Tolerance float64 // for the solvers
 	Open      []int   // the series that need a term
 }
+
+// Noise returns the relative error that a term may have from its solvers.
+func (r Rung) Noise() float64 { return noiseShare * r.Tolerance }
 
 // Run calls compute for one order after another, as long as some series is open. Compute gives
 // terms to [Climb.Add]. If it returns an [absent.Absent], that closes the series that it left out.
@@ -86,7 +91,7 @@ func (c *Climb) attempt(ctx context.Context, all []*Series, rung Rung, compute f
 // Add gives a series its term of the present order, unless it lacks an earlier one.
 func (c *Climb) Add(s *Series, rung Rung, term Term) {
 	if len(s.Terms) == rung.Order {
-		term.Noise = rung.Tolerance
+		term.Noise = rung.Noise()
 		s.Terms, s.cost = append(s.Terms, term), c.Work.Spent-c.began
 	}
 }
@@ -100,11 +105,10 @@ func (c *Climb) plan(all []*Series, order int) Rung {
 		last, _ := c.Cost(max(order-1, 0))
 		growth, unreachable = growth+cost/last, err
 	}
-	least := math.Inf(1)
+	change := 0.0
 	for i, s := range all {
-		best := s.Best()
 		switch {
-		case s.Closed != "" || len(s.Terms) < order || best.Error <= c.Tolerance:
+		case s.Closed != "" || len(s.Terms) < order || s.Best().Error <= c.Tolerance:
 		case unreachable != nil:
 			s.Closed = c.failure(max(order, MinOrder), unreachable)
 		case order > maxOrder || s.stalled():
@@ -113,13 +117,10 @@ func (c *Climb) plan(all []*Series, order int) Rung {
 			s.Closed = absent.Because("order %d would take the work to about %.2g s, past its limit of %.3g s",
 				max(order, MinOrder), (c.Work.Spent+growth*s.cost)/1e9, c.Limit/1e9)
 		default:
-			rung.Open, least = append(rung.Open, i), min(least, best.Error)
+			rung.Open, change = append(rung.Open, i), max(change, s.lastChange())
 		}
 	}
-	if order <= MinOrder { // These may be all that a small step needs.
-		least = 0
-	}
-	rung.Tolerance = min(max(finestShare*c.Tolerance, coarseShare*least), coarsest)
+	rung.Tolerance = min(max(finestShare*c.Tolerance, coarseShare*change), coarsest)
 	return rung
 }
 

@@ -100,6 +100,17 @@ func (s *Series) changes(order int) (changes []float64) {
 	return changes
 }
 
+// lastChange returns the relative change that led to the last term, or 0 if there is none.
+func (s *Series) lastChange() float64 {
+	if len(s.Terms) == 0 {
+		return 0
+	}
+	if changes := s.changes(len(s.Terms) - 1); len(changes) > 0 && changes[0] < math.Inf(1) {
+		return changes[0]
+	}
+	return 0
+}
+
 // stalled tells whether the last orders have brought nothing.
 func (s *Series) stalled() bool {
 	best := s.Best()

@@ -1,15 +1,16 @@
 package traced
 
 import (
+	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/lsalab/lsalab/pkg/internal/parallel"
 	"github.com/lsalab/lsalab/pkg/internal/sparse"
 )
 
-// Nanoseconds, fitted to BenchmarkExpansion: for an entry of a rowMap on one monomial, for
-// starting on that entry, and for moving one number in or out of the scratch space.
-const mapCost, mapOverhead, moveCost = 0.8, 3, 1.2
+// Nanoseconds, fitted to BenchmarkExpansion: for starting on a link and on an entry of a rowMap,
+// for that entry on one monomial, and for taking one moment through the scratch space.
+const linkCost, mapOverhead, mapCost, moveCost = 700, 4, 0.9, 2
 
 // parts holds a panel for each part, with a row for each node. One without data counts as 0 in an
 // input, and is not computed in an output.
@@ -28,6 +29,10 @@ type worker struct {
 // apply sets dst to Tx, less the chain's own matrix in degree 0. What is left there is of the
 // order of the step, and keeps its digits however small that is.
 func (o *Operator) apply(dst, x parts) {
+	for node := range o.empty { // A periodic chain leaves half its nodes empty, or more.
+		in := o.at(x, node)
+		o.empty[node] = sparse.IsZero(in[constant].Data) && sparse.IsZero(in[linear].Data) && sparse.IsZero(in[quadratic].Data)
+	}
 	parallel.For(o.nodes(), o.StepCost()/2, func(part, first, end int) {
 		w := &o.workers[part]
 		w.Operator = o
@@ -50,14 +55,12 @@ func (w *worker) arrive(dst, x parts, node int) (cost float64) {
 	}
 	before := (node/n + w.phases - 1) % w.phases * n
 	for _, link := range w.arrivals[node%n] {
-		in := w.at(x, before+link.from)
-		if sparse.IsZero(in[constant].Data) && sparse.IsZero(in[linear].Data) && sparse.IsZero(in[quadratic].Data) {
-			continue // as half of a periodic chain is
+		if !w.empty[before+link.from] {
+			cost += w.cross(out, drift, w.at(x, before+link.from), link)
 		}
-		cost += w.cross(out, drift, in, link)
 	}
 	for part := range out {
-		if out.has(part) {
+		if out.has(part) && cost > 0 {
 			addMeans(out[part], out[part].Row(0), w.closure.means[node%n][:w.count(part)], -1)
 			copy(out[part].Row(0), drift[part].Data)
 		}
@@ -73,6 +76,7 @@ func (w *worker) cross(out, drift, in parts, x *link) (cost float64) {
 		degrees = w.degrees
 	}
 	changes, cost := w.change(out, in, x, degrees)
+	cost += linkCost
 	for part, after := range changes {
 		if !out.has(part) {
 			continue
@@ -151,16 +155,15 @@ func (w *worker) change(out, in parts, x *link, degrees [3]int) (changes parts, 
 // addMeans adds sign × means[α] × base to each row α of p but the first. That centres or
 // uncentres moments whose degree 0 is base.
 func addMeans(p sparse.Panel, base, means []float64, sign float64) {
-	const longRow = 12 // from which a call of vector code pays
-	for alpha := 1; alpha < len(means); alpha++ {
-		row, weight := p.Data[alpha*p.Stride:][:len(base)], sign*means[alpha]
-		if len(base) >= longRow {
-			floats.AddScaled(row, weight, base)
-			continue
+	const longRow = 8 // from which the vector code pays along a row, and not down a column
+	if len(base) >= longRow {
+		for alpha := 1; alpha < len(means); alpha++ {
+			floats.AddScaled(p.Row(alpha), sign*means[alpha], base)
 		}
-		for c, value := range base {
-			row[c] += float64(weight * value)
-		}
+		return
+	}
+	for c := 0; c < len(base) && len(means) > 1; c++ {
+		blas64.Axpy(sign*base[c], blas64.Vector{N: len(means) - 1, Data: means[1:], Inc: 1}, blas64.Vector{N: len(means) - 1, Data: p.Data[p.Stride+c:], Inc: p.Stride})
 	}
 }
 

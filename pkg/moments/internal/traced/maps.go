@@ -6,7 +6,7 @@ import (
 )
 
 // tileRows is the number of monomials that a map takes at a time, so that they stay in the cache.
-const tileRows = 64
+const tileRows = 128
 
 // rowMap is a small sparse matrix, which acts on the row of every monomial alike.
 type rowMap []entry
@@ -24,26 +24,22 @@ func (m *rowMap) set(to, from int, weight float64) {
 
 // add adds to each row α of dst scale times the image of row rows[α] of src.
 func (m rowMap) add(dst, src sparse.Panel, rows []int32, scale float64) {
-	var offsets [tileRows]int
 	for first := 0; first < len(rows) && len(m) > 0; first += tileRows {
-		tile := offsets[:min(tileRows, len(rows)-first)]
-		for k := range tile {
-			tile[k] = int(rows[first+k]) * src.Stride
-		}
+		tile := rows[first:min(first+tileRows, len(rows))]
 		for _, e := range m {
-			addStrided(dst.Data[first*dst.Stride+int(e.to):], dst.Stride, src.Data[e.from:], tile, scale*e.weight)
+			addStrided(dst.Data[first*dst.Stride+int(e.to):], src.Data[e.from:], tile, dst.Stride, src.Stride, scale*e.weight)
 		}
 	}
 }
 
-// addStrided is the inner loop, kept apart so that its variables fit in the registers.
+// addStrided is the inner loop, kept apart so that its variables stay in the registers.
 //
 //go:noinline
-func addStrided(out []float64, stride int, in []float64, offsets []int, weight float64) {
+func addStrided(out, in []float64, rows []int32, outStride, inStride int, weight float64) {
 	at := 0
-	for _, offset := range offsets {
-		out[at] += float64(weight * in[offset])
-		at += stride
+	for _, row := range rows {
+		out[at] += float64(weight * in[int(row)*inStride])
+		at += outStride
 	}
 }
 

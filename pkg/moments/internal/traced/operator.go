@@ -39,7 +39,8 @@ type Operator struct {
 	work     *orders.Work
 
 	workers        *[parallel.MaxParts]worker
-	spent          []float64 // by the last apply, at each node
+	empty          []bool    // the nodes at which the last apply read only zeros
+	spent          []float64 // by it, at each node
 	backwards      *sparse.Matrix
 	changed, moved sparse.Buffer
 }
@@ -70,7 +71,8 @@ func (p *Problem) Operator(ctx context.Context, order int, step float64, square 
 }
 
 func (o *Operator) setChain(mean *jump.System, phases int) {
-	o.mean, o.phases, o.spent = mean, phases, make([]float64, mean.Nodes())
+	o.mean, o.phases = mean, phases
+	o.empty, o.spent = make([]bool, mean.Nodes()), make([]float64, mean.Nodes())
 	o.backwards = mean.Chain.Matrix().Transpose(mean.Nodes())
 }
 
@@ -111,8 +113,8 @@ func (x *link) substitutionSize(degree int) float64 {
 
 // Cost estimates the nanoseconds of a step at an order, before anything is built for it.
 func (p *Problem) Cost(order int, square bool) (cost float64) {
-	// A link's overhead, and its costs for an entry of a substitution, for each column of that, and for a moment.
-	const linkCost, entryCost, columnCost, momentCost = 500, 1, 0.1, 8
+	// For an entry of a substitution, for each column of that, and for a moment in a term's maps.
+	const entryCost, columnCost, momentCost = 1, 0.1, 8
 	for _, x := range p.links {
 		cost += linkCost
 		for part := range partCount(square) {
