@@ -19,7 +19,7 @@ import (
 var averages = map[string]lsa.Average{"last": {}, "Polyak": lsa.Polyak(0), "burn-in": lsa.Polyak(2), "tail": lsa.Tail(0.6)}
 
 // enumerated returns the metric's expectation and the mean error, summed over all paths.
-func enumerated(t *testing.T, sys *lsa.System, plan lsa.Plan, k int64) (mse float64, mean []float64) {
+func enumerated(t *testing.T, sys lsa.Source, plan lsa.Plan, k int64) (mse float64, mean []float64) {
 	metric := succeed(plan.Metric.For(t.Context(), sys))
 	mean = floats.ScaleTo(make([]float64, len(metric.Target)), -1, metric.Target)
 	testproblem.Paths(t, sys, plan.Step, int(k), func(p float64, thetas [][]float64) {

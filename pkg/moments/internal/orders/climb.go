@@ -16,10 +16,10 @@ const (
 
 	// The solvers aim at finestShare of the tolerance. While the last order's change is far larger,
 	// they aim at coarseShare of that, which is about the change two orders on, and at most at coarsest.
-	finestShare, coarseShare, coarsest = 0.5, 3e-3, 1e-3
+	finestShare, coarseShare, coarsest = 0.1, 2e-3, 1e-3
 	// noiseShare is the share of their aim that the solvers' errors reach. They stop once two
 	// approximations agree that well, and return the better one.
-	noiseShare = 0.1
+	noiseShare = 0.5
 
 	errStalled = absent.Absent("higher orders do not improve it, as happens at large steps and near the edge of stability")
 )
@@ -108,7 +108,7 @@ func (c *Climb) plan(all []*Series, order int) Rung {
 	change := 0.0
 	for i, s := range all {
 		switch {
-		case s.Closed != "" || len(s.Terms) < order || s.Best().Error <= c.Tolerance:
+		case s.Closed != "" || len(s.Terms) < order || s.converged(c.Tolerance):
 		case unreachable != nil:
 			s.Closed = c.failure(max(order, MinOrder), unreachable)
 		case order > maxOrder || s.stalled():
@@ -117,7 +117,7 @@ func (c *Climb) plan(all []*Series, order int) Rung {
 			s.Closed = absent.Because("order %d would take the work to about %.2g s, past its limit of %.3g s",
 				max(order, MinOrder), (c.Work.Spent+growth*s.cost)/1e9, c.Limit/1e9)
 		default:
-			rung.Open, change = append(rung.Open, i), max(change, s.lastChange())
+			rung.Open, change = append(rung.Open, i), max(change, s.change(order-1))
 		}
 	}
 	rung.Tolerance = min(max(finestShare*c.Tolerance, coarseShare*change), coarsest)

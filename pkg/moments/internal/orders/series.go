@@ -23,8 +23,11 @@ const (
 	// The rate at which they shrink is taken to be at least minRate, since the first orders often
 	// gain more than the later ones. At maxRate the sum of all later changes is 9 times the next.
 	minRate, maxRate = 0.02, 0.9
-	// safety multiplies the estimate.
+	// safety multiplies the estimate. TestStatedErrorCoversTheTrueOne measures what it buys.
 	safety = 3
+	// An estimate from two changes alone is the likeliest to be wrong. It ends a series only if it
+	// is below earlyError, as at a tiny step.
+	earlyError = 1e-5
 	// patience is how many orders in a row may fail to improve an estimate.
 	patience = 8
 )
@@ -57,11 +60,23 @@ type Estimate struct {
 func (s *Series) Best() Estimate {
 	best := Estimate{Error: math.Inf(1)}
 	for order := MinOrder; order < len(s.Terms); order++ {
-		if e := s.At(order); e.Error < best.Error {
+		e := s.At(order)
+		if next := order + 1; next < len(s.Terms) { // The next change is known, and may belie the estimate.
+			e.Error = max(e.Error, safety*s.change(next))
+		}
+		if e.Error < best.Error {
 			best = e
 		}
 	}
 	return best
+}
+
+// converged tells whether the series needs no more terms.
+func (s *Series) converged(tolerance float64) bool {
+	if len(s.Terms) == MinOrder+1 {
+		tolerance = min(tolerance, earlyError)
+	}
+	return s.Best().Error <= tolerance
 }
 
 // At estimates the error of one order as the sum of all later changes, if they go on shrinking
@@ -100,12 +115,12 @@ func (s *Series) changes(order int) (changes []float64) {
 	return changes
 }
 
-// lastChange returns the relative change that led to the last term, or 0 if there is none.
-func (s *Series) lastChange() float64 {
-	if len(s.Terms) == 0 {
+// change returns the relative change that led to an order, or 0 if that is not known.
+func (s *Series) change(order int) float64 {
+	if order < 1 {
 		return 0
 	}
-	if changes := s.changes(len(s.Terms) - 1); len(changes) > 0 && changes[0] < math.Inf(1) {
+	if changes := s.changes(order); len(changes) > 0 && changes[0] < math.Inf(1) {
 		return changes[0]
 	}
 	return 0

@@ -136,10 +136,12 @@ func (w *worker) change(out, in parts, x *link, degrees [3]int) (changes parts, 
 		read(m.errorsFrom, errors, in[constant], in[linear])
 	}
 	if out.has(quadratic) {
-		crosses := zeros(&w.crosses, count(degrees[quadratic]+1), terms*dim)
+		// The squares read the crosses in every degree in which those are not 0.
+		crosses := zeros(&w.crosses, count(min(degrees[quadratic]+2, w.degrees[linear])), terms*dim)
 		squares := zeros(&w.squares, count(degrees[quadratic]+2), terms*terms)
 		read(m.crossesFrom, crosses, in[linear], in[quadratic])
 		read(m.squaresFrom, squares, errors, crosses)
+		crosses.Data = crosses.Data[:count(degrees[quadratic]+1)*crosses.Width]
 		uncentre(crosses)
 		uncentre(squares)
 		multiply(m.crossesFromSquares, crosses, squares, w.Size/2)
