@@ -8,7 +8,9 @@ import (
 
 type adviseCommand struct {
 	goal    analysis.Goal
-	subject subjectFlags
+	problem problemFlags
+	methods methodListFlags
+	metric  metricFlags
 	out     output
 }
 
@@ -17,9 +19,12 @@ func newAdvise() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "advise PROBLEM (--budget K | --target MSE)",
 		Short: "Choose a constant step for a budget of samples or a target error",
-		Long: `Advise finds, with the exact engine, the largest mean-square-stable step and the constant
-step that serves your goal best. Beside them it shows what Theorem 7 would demand.`,
+		Long: `Advise finds the largest mean-square-stable step, and the constant step that serves your
+goal best. Beside them it shows what Theorem 7 would demand. Given lists of methods or of λ,
+it picks the best. It measures the error exactly, by an expansion if there is a trace, or
+else by simulation, and says which.`,
 		Example: `  lsalab advise frozenlake-4x4 --budget 1e5
+  lsalab advise random-walk-5 --lambda 0,0.4,0.8 --metric value --budget 100
   lsalab advise table.csv --discount 0.9 --target 1e-3`,
 		Args: oneArgument("PROBLEM"),
 		RunE: action(c.run),
@@ -28,20 +33,43 @@ step that serves your goal best. Beside them it shows what Theorem 7 would deman
 	cmd.Flags().Var((*number)(&c.goal.Target), "target", "find the fewest updates that bring the error down to `MSE`")
 	cmd.MarkFlagsOneRequired("budget", "target")
 	cmd.MarkFlagsMutuallyExclusive("budget", "target")
-	c.subject.register(cmd)
+	c.problem.register(cmd)
+	c.methods.register(cmd)
+	c.metric.register(cmd, &c.problem)
+	registerEffort(cmd, &c.goal.Effort, "1e-3", "20")
+	cmd.Flags().Uint64Var(&c.goal.Seed, "seed", 1, "seed `S` of the random streams, if the steps must be simulated")
 	c.out.register(cmd)
 	return cmd
 }
 
 func (c *adviseCommand) run(cmd *cobra.Command, args []string) error {
-	s, err := c.subject.load(cmd, args[0])
+	ctx := cmd.Context()
+	problem, err := c.problem.load(cmd, args[0])
 	if err != nil {
 		return err
 	}
-	c.goal.Metric = s.metric
-	advice, err := analysis.Advise(cmd.Context(), s.model, c.goal)
+	methods, err := c.methods.all()
 	if err != nil {
 		return err
+	}
+	var s subject
+	var candidates []analysis.Candidate
+	for _, method := range methods {
+		s, err = newSubject(ctx, problem, method, &c.metric)
+		if err != nil {
+			return err
+		}
+		candidates = append(candidates, analysis.Candidate{Method: method, Problem: s.model, Metric: s.metric})
+	}
+	advice, err := analysis.AdviseAmong(ctx, candidates, c.goal)
+	if err != nil {
+		return err
+	}
+	if problem.Process == nil { // A general recursion is no TD method.
+		advice.Method = nil
+	}
+	if len(methods) > 1 {
+		s.title = problem.Name
 	}
 	return c.out.print(cmd, titled{s.title, advice}, s.notes...)
 }

@@ -27,22 +27,36 @@ type analyzeCommand struct {
 func newAnalyze() *cobra.Command {
 	var c analyzeCommand
 	cmd := &cobra.Command{
-		Use:   "analyze PROBLEM --step ε",
+		Use:   "analyze PROBLEM [--step ε]",
 		Short: "Say whether Theorem 7 applies, and what the error really is",
 		Long: `Analyze checks the paper's assumptions, evaluates Theorem 7 and computes the exact
-mean-square error, without sampling. A failed assumption is a finding, not an error.`,
+mean-square error, without sampling. With a trace, that is an expansion with an estimated error.
+A failed assumption is a finding, not an error. Without --step, it says which steps are admitted
+and which are stable.`,
 		Example: `  lsalab analyze appendix-e --step 1e-4 --at 1e3,1e6 --plot errors.png
+  lsalab analyze boyan --lambda 0.8 --step 0.1 --at 100,1000
   lsalab analyze table.csv --discount 0.9 --features features.csv --step 0.1 --json`,
 		Aliases: []string{"analyse"},
 		Args:    oneArgument("PROBLEM"),
+		PreRunE: needsStep("at", "every", "average", "plot"),
 		RunE:    action(c.run),
 	}
-	c.plan.register(cmd)
+	c.plan.register(cmd, "without it, only what needs none is reported")
 	c.subject.register(cmd)
 	cmd.Flags().BoolVar(&c.asymptotic, "asymptotic", false, "add the leading terms of the bias and the covariance, as the step shrinks")
 	c.plot.register(cmd)
 	c.out.register(cmd)
 	return cmd
+}
+
+// needsStep returns the check that none of the flags is given without --step.
+func needsStep(flags ...string) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, _ []string) error {
+		if i := slices.IndexFunc(flags, cmd.Flags().Changed); i >= 0 && !cmd.Flags().Changed("step") {
+			return fmt.Errorf("--%s needs a --step", flags[i])
+		}
+		return nil
+	}
 }
 
 func (c *analyzeCommand) run(cmd *cobra.Command, args []string) error {
@@ -55,7 +69,12 @@ func (c *analyzeCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	report, err := analysis.Analyze(ctx, s.model, plan)
+	var report *analysis.Report
+	if cmd.Flags().Changed("step") {
+		report, err = analysis.Analyze(ctx, s.model, plan)
+	} else {
+		report, err = analysis.Overview(ctx, s.model, plan.Effort)
+	}
 	if err == nil && c.asymptotic {
 		err = report.AddAsymptotics(ctx)
 	}

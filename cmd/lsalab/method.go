@@ -54,7 +54,7 @@ func (f *methodFlags) method(cmd *cobra.Command) (td.Method, error) {
 	case cmd.Flags().Changed("auxiliary-ratio") && f.ratio == 0:
 		return td.Method{}, errZeroRatio
 	case len(methods) > 1:
-		return td.Method{}, fmt.Errorf("--method %s names %d methods: give one, or compare them with sweep", f.text, len(methods))
+		return td.Method{}, fmt.Errorf("--method %s names %d methods: give one, or compare them with advise or sweep", f.text, len(methods))
 	}
 	m := methods[0]
 	if m.Lambda != 0 && f.lambda != 0 || m.AuxiliaryRatio != 0 && f.ratio != 0 {

@@ -52,19 +52,21 @@ func (f *timeFlags) plan() (lsa.Plan, error) {
 
 // planFlags give one constant step, and the times.
 type planFlags struct {
-	step  float64
-	times timeFlags
+	step   float64
+	times  timeFlags
+	effort lsa.Effort
 }
 
-func (f *planFlags) register(cmd *cobra.Command) {
-	cmd.Flags().Var((*number)(&f.step), "step", "constant `STEP` size (required)")
+// register takes what the help says of the step.
+func (f *planFlags) register(cmd *cobra.Command, aboutStep string) {
+	cmd.Flags().Var((*number)(&f.step), "step", "constant `STEP` size ("+aboutStep+")")
 	f.times.register(cmd)
-	require(cmd, "step")
+	registerEffort(cmd, &f.effort, "1e-6", "20")
 }
 
 func (f *planFlags) plan(metric lsa.Metric) (lsa.Plan, error) {
 	plan, err := f.times.plan()
-	plan.Step, plan.Metric = lsa.Constant(f.step), metric
+	plan.Step, plan.Metric, plan.Effort = lsa.Constant(f.step), metric, f.effort
 	return plan, err
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -8,6 +9,7 @@ import (
 	"github.com/lsalab/lsalab/pkg/catalog"
 	"github.com/lsalab/lsalab/pkg/estimate"
 	"github.com/lsalab/lsalab/pkg/lsa"
+	"github.com/lsalab/lsalab/pkg/td"
 )
 
 const theta0Help = "start θ₀: a number for each feature, or one for all"
@@ -70,17 +72,21 @@ func (f *subjectFlags) load(cmd *cobra.Command, name string) (subject, error) {
 	if err != nil {
 		return subject{}, err
 	}
-	s := subject{title: problem.Name, notes: problem.Notes}
+	return newSubject(cmd.Context(), problem, method, &f.metric)
+}
+
+func newSubject(ctx context.Context, problem *catalog.Problem, method td.Method, metric *metricFlags) (s subject, err error) {
+	s = subject{title: problem.Name, notes: problem.Notes}
 	if problem.Process != nil {
 		s.title = fmt.Sprintf("%v on %s", method, problem.Name)
 	}
 	s.model, err = problem.Model(method)
 	if err == nil {
-		s.metric, err = f.metric.metric(cmd.Context(), problem, method)
+		s.metric, err = metric.metric(ctx, problem, method)
 	}
-	if err == nil && f.metric.extrapolate {
+	if err == nil && metric.extrapolate {
 		s.title += ", extrapolated"
-		s.model, s.metric, err = estimate.ExtrapolateModel(cmd.Context(), s.model, s.metric, f.metric.ratios()...)
+		s.model, s.metric, err = estimate.ExtrapolateModel(ctx, s.model, s.metric, metric.ratios()...)
 	}
 	return s, err
 }

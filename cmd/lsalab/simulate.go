@@ -37,7 +37,8 @@ The same seed gives the same numbers for any number of workers.`,
 		Args: oneArgument("PROBLEM"),
 		RunE: action(c.run),
 	}
-	c.plan.register(cmd)
+	c.plan.register(cmd, "required")
+	require(cmd, "step")
 	flags := cmd.Flags()
 	flags.Var(&c.runs, "runs", "number `R` of independent runs (required)")
 	flags.Uint64Var(&c.options.Seed, "seed", 1, "seed `S` of the random streams")

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -24,8 +23,7 @@ type sweepCommand struct {
 	options       sweep.Options
 	times         timeFlags
 	runs          count
-	methods       []string
-	ratios        []float64
+	methods       methodListFlags
 	summary       string
 	metric        metricFlags
 	problem       problemFlags
@@ -60,9 +58,7 @@ is missing and merges them. The report and the figures show the largest k, or wi
 	}
 	flags := cmd.Flags()
 	flags.Var((*numbers)(&c.grid.Steps), "step", "constant step sizes, or powers such as 2^-7..-1 (required)")
-	flags.Var((*numbers)(&c.grid.Lambdas), "lambda", "trace parameters for the methods that have a trace, from 0 to 1 (default 0)")
-	flags.StringArrayVar(&c.methods, "method", nil, "algorithm `NAMES`, each with any parameters as in tdrc:beta=0.5,1: "+methodNames()+" (default td)")
-	flags.Var((*numbers)(&c.ratios), "auxiliary-ratio", "steps of the auxiliary weights over that of θ, for the methods that have them (default 1)")
+	c.methods.register(cmd)
 	c.times.register(cmd)
 	flags.BoolVar(&c.grid.Episodes, "episodes", false, episodesHelp)
 	flags.StringVar(&c.summary, "summary", "last", "`KIND` of number to show of each curve: its last value, or its mean (the area under it)")
@@ -72,6 +68,7 @@ is missing and merges them. The report and the figures show the largest k, or wi
 	flags.Uint64Var(&c.options.Seed, "seed", 1, "seed `S` of the random streams, which all points share")
 	flags.IntVar(&c.grid.Workers, "workers", 0, "number `W` of cores to use (default all)")
 	c.metric.register(cmd, &c.problem)
+	registerEffort(cmd, &c.grid.Effort, "1e-6", "2, at each point")
 	require(cmd, "step", "at", "runs", "out")
 	c.problem.register(cmd)
 	flags.StringVar(&c.plot, "plot", "", "plot the error against the step in a png, svg or pdf `FILE`")
@@ -100,9 +97,11 @@ func (c *sweepCommand) run(cmd *cobra.Command, args []string) error {
 	case c.options.Dir == "":
 		return errors.New("--out must name a folder")
 	}
-	if err := cmp.Or(c.setMethods(), c.setTimes()); err != nil {
+	methods, err := c.methods.withRatios()
+	if err := cmp.Or(err, c.setTimes()); err != nil {
 		return err
 	}
+	c.grid.Methods, c.grid.Lambdas = methods, c.methods.lambdas
 	var notes []string
 	c.options.Settings = map[string]string{}
 	for _, name := range args {
@@ -142,29 +141,6 @@ func (c *sweepCommand) run(cmd *cobra.Command, args []string) error {
 	warnings, _ := final.warnings()
 	return c.out.print(cmd, sweepAnswer{jsonVersion, df.Nrow(), &results, append([]string{}, warnings...), fmt.Sprintf(
 		"%v\nAll %d rows, with the reason for each missing value, are in %s.", final, df.Nrow(), catalog.Visible(results))}, notes...)
-}
-
-// setMethods gives each ratio to each method that takes one and has none of its own.
-func (c *sweepCommand) setMethods() error {
-	methods, err := parseMethods(strings.Join(c.methods, ","))
-	switch {
-	case err != nil:
-		return err
-	case slices.Contains(c.ratios, 0):
-		return errZeroRatio
-	}
-	taken := c.ratios == nil
-	for _, m := range methods {
-		if c.ratios == nil || m.AuxiliaryRatio != 0 || !slices.Contains(parameterNames(m), "eta") {
-			c.grid.Methods = append(c.grid.Methods, m)
-			continue
-		}
-		c.grid.Methods, taken = append(c.grid.Methods, withEach([]td.Method{m}, "eta", c.ratios)...), true
-	}
-	if !taken {
-		return errors.New("--auxiliary-ratio needs a method with auxiliary weights, and no eta of its own, such as --method tdc")
-	}
-	return nil
 }
 
 // meanPoints is how many times a mean is taken over, if only the last is given.

@@ -1,15 +1,23 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 
 	"github.com/lsalab/lsalab/pkg/bounds"
-	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/lsa"
-	"github.com/lsalab/lsalab/pkg/moments"
+	"github.com/lsalab/lsalab/pkg/td"
+)
+
+const (
+	// adviceTolerance is the default tolerance of advice from an expansion. The error is so flat
+	// near the best step that more digits would change no choice.
+	adviceTolerance = 1e-3
+	// edgeShare is the share of the work that goes to the largest stable step.
+	edgeShare = 0.25
 )
 
 // Goal is what a step is chosen for. Set either Budget or Target.
@@ -17,6 +25,10 @@ type Goal struct {
 	Budget int64      // the least error after this many updates
 	Target float64    // the fewest updates that reach this error
 	Metric lsa.Metric // ‖θ − θ*‖² by default
+
+	// Effort limits an expansion or a simulation. Here its Tolerance is 1e-3 by default.
+	Effort lsa.Effort
+	Seed   uint64 // of a simulation
 }
 
 // Choice is a constant step, a number of updates and the error after them.
@@ -25,16 +37,28 @@ type Choice struct {
 	Samples int64
 	MSE     float64    // NaN if absent
 	Absent  lsa.Absent // why there is no such choice
+
+	Basis    Basis        // empty for a bound's choice
+	Accuracy lsa.Accuracy // of an MSE from an expansion
+	StdErr   float64      // of a simulated one
+	Runs     int          // that it is the mean of
 }
 
-// Advice is the choice of a constant step by the exact engine, beside what Theorem 7
+// Advice is the choice of a constant step by the true error, beside what Theorem 7
 // would demand. Its String is written for people, and its JSON is that of "lsalab advise".
 type Advice struct {
-	Goal            Goal
-	MaxStableStep   Value // below which the recursion is mean-square stable
-	MaxStep         Value // the largest step that Theorem 7 admits
+	Goal          Goal
+	MaxStableStep Value        // below which the recursion is mean-square stable
+	EdgeAccuracy  lsa.Accuracy // of that step, if it comes from an expansion
+	MaxStep       Value        // the largest step that Theorem 7 admits
+
+	// Exact is the choice by the true error. Its Basis says how that was found.
 	Exact, Theorem7 Choice
-	Notes           []string // on what θ* and stability mean for this problem
+	Notes           []string // on what θ*, stability and the numbers mean for this problem
+
+	// [AdviseAmong] sets these.
+	Method    *td.Method
+	RunnersUp []*Advice // for the other candidates, the next best first
 }
 
 func (g Goal) check() error {
@@ -46,13 +70,20 @@ func (g Goal) check() error {
 	case g.Budget == 0 && (math.IsNaN(g.Target) || g.Target <= 0 || math.IsInf(g.Target, 0)):
 		return fmt.Errorf("the budget or the target must be a positive number, not %v", g.Target)
 	}
-	return nil
+	return g.Effort.Check()
 }
 
-// Advise finds the constant step that serves a goal best.
+// effort returns the goal's, with its defaults and a share of its work.
+func (g Goal) effort(share float64) lsa.Effort {
+	return lsa.Effort{Tolerance: cmp.Or(g.Effort.Tolerance, adviceTolerance), Work: share * g.Effort.WithDefaults().Work}
+}
+
+// Advise finds the constant step that serves a goal best. It measures the error exactly if the
+// problem is a finite system, and by an expansion if it has traces. Where those cannot reach, it
+// simulates every step on the same random numbers.
 //
-// It scans the steps on a log scale, four to a decade, and refines each promising
-// minimum to about five digits. A dip narrower than the scan could be missed.
+// It scans the steps on a log scale, past the edge of stability too, and looks closer wherever a
+// lower error could hide. A dip much narrower than its surroundings could still be missed.
 func Advise(ctx context.Context, problem lsa.Model, goal Goal) (*Advice, error) {
 	if err := goal.check(); err != nil {
 		return nil, err
@@ -71,15 +102,13 @@ func Advise(ctx context.Context, problem lsa.Model, goal Goal) (*Advice, error) 
 	if err != nil {
 		return nil, err
 	}
-	sys, err := finite(problem)
+	a.MaxStableStep, a.EdgeAccuracy, err = edgeOf(ctx, problem, goal.effort(edgeShare))
 	if err != nil {
-		a.MaxStableStep, a.Exact = f.value(0, err), goal.settle(&f)(Choice{}, err)
-		return a, f.err
+		return nil, err
 	}
-	a.MaxStableStep = f.value(moments.MaxStableStep(ctx, sys))
-	if f.err == nil {
-		a.Exact = goal.settle(&f)(goal.exactly(ctx, sys, c, a.MaxStableStep))
-	}
+	adviser := &adviser{Goal: goal, problem: problem}
+	a.Exact = goal.settle(&f)(adviser.choose(ctx, c, a.MaxStableStep))
+	a.Exact.Basis, a.Notes = adviser.basis, append(a.Notes, adviser.notes...)
 	if f.err != nil {
 		return nil, f.err
 	}
@@ -107,32 +136,4 @@ func (g Goal) byTheorem(c lsa.Constants) (choice Choice, err error) {
 		choice.Samples, choice.Step, err = bounds.Samples(c, g.Target, bounds.Options{})
 	}
 	return choice, err
-}
-
-func (g Goal) exactly(ctx context.Context, sys *lsa.System, c lsa.Constants, maxStable Value) (Choice, error) {
-	metric, err := g.Metric.For(ctx, sys)
-	if err != nil {
-		return Choice{}, err
-	}
-	s := &search{sys: sys, metric: g.Metric, initial: metric.Eval(sys.Theta0()), floor: metric.Eval(metric.Target), unit: 1 / (c.Scale * c.AMax)}
-	if m := model.Of(sys); m.Stepped() {
-		s.unit, c.NotBounded = m.Rule.Unit, ""
-	}
-	switch {
-	case g.Budget == 0 && s.initial <= g.Target:
-		return Choice{Step: math.NaN(), MSE: s.initial}, nil
-	case c.NotBounded != "": // there is no scale for the steps to try
-		return Choice{}, c.NotBounded
-	case g.Budget > 0:
-		top := s.unit
-		if maxStable.Absent == "" {
-			top = maxStable.Value
-		}
-		return s.bestStep(ctx, g.Budget, top)
-	case s.floor >= g.Target:
-		return Choice{}, lsa.Absent(fmt.Sprintf("even the best θ has the error %s", short(s.floor)))
-	case maxStable.Absent != "":
-		return Choice{}, maxStable.Absent
-	}
-	return s.fewestSamples(ctx, g.Target, maxStable.Value)
 }

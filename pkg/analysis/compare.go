@@ -3,12 +3,9 @@ package analysis
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/lsalab/lsalab/pkg/bounds"
-	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/lsa"
-	"github.com/lsalab/lsalab/pkg/moments"
 	"github.com/lsalab/lsalab/pkg/simulate"
 )
 
@@ -16,7 +13,7 @@ var errNoProblem = errors.New("the problem is nil")
 
 // Compare returns three curves of the error: the paper's bound, the exact value and
 // a simulation, in that order. The bound is Theorem 7, or the corrected Theorem 11 if
-// the step varies.
+// the step varies. For a method with traces the exact value is an expansion, within the plan's Effort.
 //
 // A source of the user's own has no exact curve. It is bounded if it has the Constants
 // method of [lsa.Model]. With time in episodes there is only the simulation.
@@ -79,25 +76,11 @@ func boundCurve(c lsa.Constants, plan lsa.Plan) (lsa.Curve, error) {
 }
 
 func exactCurve(ctx context.Context, src lsa.Source, plan lsa.Plan) (lsa.Curve, error) {
-	sys, err := finite(src)
+	e, _, err := engineOf(src)
 	if err != nil {
 		return absentCurve(lsa.Exact, plan, lsa.Reason(err)), nil
 	}
-	return moments.MSE(ctx, sys, plan)
-}
-
-// finite returns the source as a system, or the reason why the exact engine cannot take it.
-func finite(src lsa.Source) (*lsa.System, error) {
-	if sys, ok := src.(*lsa.System); ok {
-		return sys, nil
-	}
-	if m := model.Of(src); m != nil {
-		return nil, m.WhyInfinite()
-	}
-	if model.Embeds(src) {
-		return nil, lsa.Absent(fmt.Sprintf("%T embeds a system and may have changed its updates: for exact moments, pass the embedded *lsa.System itself", src))
-	}
-	return nil, lsa.Absent("exact moments need a finite system, and this source is the user's own")
+	return e.MSE(ctx, plan)
 }
 
 func absentCurve(kind lsa.Kind, plan lsa.Plan, reason lsa.Absent) lsa.Curve {

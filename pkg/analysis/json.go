@@ -14,7 +14,7 @@ type reportJSON struct {
 	Version     int       `json:"version"`
 	States      int       `json:"states"`
 	Dimension   int       `json:"dimension"`
-	Step        float64   `json:"step"`
+	Step        *float64  `json:"step"`
 	At          []int64   `json:"at"`
 	ThetaStar   []float64 `json:"theta_star"`
 	Assumptions struct {
@@ -36,6 +36,7 @@ type reportJSON struct {
 		Applies *bool      `json:"applies"`
 		Reason  lsa.Absent `json:"reason"`
 		MaxStep Value      `json:"max_step"`
+		NoStep  lsa.Absent `json:"max_step_reason"`
 		Steady  Value      `json:"steady"`
 		Bound   []Value    `json:"bound"`
 	} `json:"theorem7"`
@@ -45,6 +46,11 @@ type reportJSON struct {
 		Bias      []float64  `json:"bias"`
 		SteadyMSE Value      `json:"steady_mse"`
 		MSE       []Value    `json:"mse"`
+
+		Basis         Basis   `json:"basis"`
+		Order         int     `json:"order"`
+		RelativeError float64 `json:"relative_error"`
+		*edgeJSON
 	} `json:"exact"`
 	Asymptotic *asymptotics `json:"asymptotic,omitempty"`
 	Notes      []string     `json:"notes"`
@@ -53,7 +59,7 @@ type reportJSON struct {
 // MarshalJSON returns the report as docs/cli.md describes it, with null for what is absent.
 func (r *Report) MarshalJSON() ([]byte, error) {
 	j := reportJSON{
-		Version: jsonVersion, States: r.states, Dimension: r.dim, Step: r.Plan.Step.At(0),
+		Version: jsonVersion, States: r.states, Dimension: r.dim,
 		At: append([]int64{}, r.Plan.At...), ThetaStar: r.FixedPoint, Asymptotic: r.asymptotics,
 		Notes: append(append([]string{}, r.aboutFixedPoint...), r.Notes...),
 	}
@@ -67,6 +73,7 @@ func (r *Report) MarshalJSON() ([]byte, error) {
 
 	t := &j.Theorem7
 	t.Reason, t.MaxStep, t.Steady = r.SteadyBound.Absent, r.MaxStep, r.SteadyBound
+	t.NoStep = r.MaxStep.Absent
 	if !r.undecided {
 		t.Applies = new(t.Reason == "")
 	}
@@ -75,8 +82,14 @@ func (r *Report) MarshalJSON() ([]byte, error) {
 	}
 	e := &j.Exact
 	e.Stable, e.Reason, e.Bias, e.SteadyMSE = r.stable, r.SteadyMSE.Absent, r.Bias, r.SteadyMSE
-	if r.finite {
+	e.Basis, e.Order, e.RelativeError = r.Basis, r.Accuracy.Order, r.Accuracy.RelativeError
+	if r.Basis != "" {
 		e.MSE = values(r.Exact)
+	}
+	if r.stepless {
+		e.edgeJSON = new(newEdgeJSON(r.MaxStableStep, r.Accuracy))
+	} else {
+		j.Step = new(r.Plan.Step.At(0))
 	}
 	j.Notes = append(j.Notes, remarks(r.Exact)...)
 	return json.Marshal(j)
@@ -88,32 +101,4 @@ func values(c lsa.Curve) []Value {
 		all[i] = Value{p.Value, p.Absent}
 	}
 	return all
-}
-
-// MarshalJSON returns the advice as docs/cli.md describes it, with null for what is absent.
-func (a *Advice) MarshalJSON() ([]byte, error) {
-	type choice struct {
-		Step    Value      `json:"best_step"`
-		Samples *int64     `json:"samples"`
-		MSE     Value      `json:"mse"`
-		Reason  lsa.Absent `json:"reason"`
-	}
-	convert := func(c Choice) choice {
-		j := choice{Step: Value{c.Step, c.Absent}, MSE: Value{c.MSE, c.Absent}, Reason: c.Absent}
-		if c.Absent == "" || a.Goal.Budget > 0 {
-			j.Samples = &c.Samples
-		}
-		return j
-	}
-	type theorem struct {
-		MaxStep Value `json:"max_step"`
-		choice
-	}
-	return json.Marshal(struct {
-		Version       int   `json:"version"`
-		MaxStableStep Value `json:"max_stable_step"`
-		choice
-		Theorem7 theorem  `json:"theorem7"`
-		Notes    []string `json:"notes"`
-	}{jsonVersion, a.MaxStableStep, convert(a.Exact), theorem{a.MaxStep, convert(a.Theorem7)}, append([]string{}, a.Notes...)})
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/internal/remark2"
 	"github.com/lsalab/lsalab/pkg/lsa"
-	"github.com/lsalab/lsalab/pkg/moments"
 )
 
 // Report is what the paper and the exact engine say about a problem at one step. Its
@@ -25,8 +24,13 @@ type Report struct {
 	Bound       lsa.Curve // Theorem 7 at the plan's times
 
 	SteadyMSE Value     // the limit of the exact error; absent if there is none
-	Bias      []float64 // the limit of E θ_k − θ*; nil if SteadyMSE is absent
+	Bias      []float64 // the limit of E θ_k − θ*; nil if SteadyMSE is absent, or if a note says why
 	Exact     lsa.Curve // the exact error at the plan's times
+
+	Basis    Basis        // of those three; empty if the problem has no exact error
+	Accuracy lsa.Accuracy // of all their values, if the basis is an expansion
+
+	MaxStableStep Value // only in an [Overview]
 
 	Notes []string // warnings about the numbers
 
@@ -36,25 +40,63 @@ type Report struct {
 	noMean          bool         // the rule has no A and b for the assumptions to be about
 	states, dim     int          // states is 0 for a user's own model
 	noFixedPoint    lsa.Absent
-	undecided       bool  // whether Theorem 7 applies turns on a τ or an eigenvalue that cannot be resolved
-	finite          bool  // the exact engine takes the problem
+	undecided       bool // whether Theorem 7 applies turns on a τ or an eigenvalue that cannot be resolved
+	stepless        bool // it is an overview
+	steadyAccuracy  lsa.Accuracy
 	stable          *bool // in mean square; nil if that is not known
 }
 
 // Analyze checks the paper's assumptions, evaluates Theorem 7 and computes the exact
-// error. The plan's step must be constant, and it may have no times. A failed
-// assumption is a finding and no error.
+// error, which for a method with traces is an expansion. The plan's step must be constant, and it
+// may have no times. A failed assumption is a finding and no error.
 func Analyze(ctx context.Context, problem lsa.Model, plan lsa.Plan) (*Report, error) {
 	if err := plan.Check(); err != nil {
 		return nil, err
 	}
-	if problem == nil {
-		return nil, errNoProblem
-	}
 	if !plan.Step.IsConstant() {
 		return nil, errors.New("a report is about one constant step: for a schedule, use Compare")
 	}
-	r := &Report{Plan: plan, problem: problem, dim: len(problem.Theta0())}
+	r, err := newReport(ctx, problem, plan)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.addBound(); err != nil {
+		return nil, err
+	}
+	if err := r.addExact(ctx); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// Overview reports what needs no step: θ*, the paper's assumptions, the largest step that
+// Theorem 7 admits and the largest that is stable. The effort is that of an expansion.
+func Overview(ctx context.Context, problem lsa.Model, effort lsa.Effort) (*Report, error) {
+	if err := effort.Check(); err != nil {
+		return nil, err
+	}
+	r, err := newReport(ctx, problem, lsa.Plan{Effort: effort})
+	if err != nil {
+		return nil, err
+	}
+	var f findings
+	noStep := absent("no step was given")
+	r.stepless, r.undecided, r.Tau, r.SteadyBound, r.SteadyMSE = true, true, noStep, noStep, noStep
+	r.MaxStep = f.value(bounds.MaxStep(r.Constants, bounds.Options{}))
+	_, r.Basis, _ = engineOf(problem) // The edge has the reason for none.
+	r.MaxStableStep, r.Accuracy, err = edgeOf(ctx, problem, effort)
+	if err := cmp.Or(f.err, err); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// newReport returns a report with what holds at every step.
+func newReport(ctx context.Context, problem lsa.Model, plan lsa.Plan) (*Report, error) {
+	if problem == nil {
+		return nil, errNoProblem
+	}
+	r := &Report{Plan: plan, problem: problem, dim: len(problem.Theta0()), MaxStableStep: absent("a report at one step does not look for it")}
 	if m := model.Of(problem); m != nil {
 		r.states, r.noMean = m.States, m.WhyNoMean() != ""
 	}
@@ -69,16 +111,7 @@ func Analyze(ctx context.Context, problem lsa.Model, plan lsa.Plan) (*Report, er
 		return nil, err
 	}
 	r.Constants, err = problem.Constants(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if err := r.addBound(); err != nil {
-		return nil, err
-	}
-	if err := r.addExact(ctx, problem); err != nil {
-		return nil, err
-	}
-	return r, nil
+	return r, err
 }
 
 func (r *Report) addBound() (err error) {
@@ -130,30 +163,30 @@ func (r *Report) objection(f *findings, tau int64) lsa.Absent {
 // known, which is not to say that it does not exist.
 func assumptionsHold(c lsa.Constants) bool { return c.Obstacle() == "" }
 
-func (r *Report) addExact(ctx context.Context, problem lsa.Model) (err error) {
-	r.Exact, err = exactCurve(ctx, problem, r.Plan)
-	if err != nil {
-		return err
+func (r *Report) addExact(ctx context.Context) (err error) {
+	e, basis, noEngine := engineOf(r.problem)
+	r.Basis, r.Exact = basis, absentCurve(lsa.Exact, r.Plan, lsa.Reason(noEngine))
+	if noEngine != nil {
+		r.SteadyMSE = absent(lsa.Reason(noEngine))
+		return failure(noEngine)
 	}
-	sys, err := finite(problem)
-	r.finite = err == nil
-	if r.finite && (r.Plan.Radius > 0 || r.Plan.Average != lsa.Average{}) {
-		err = lsa.Absent("the steady state is computed for the last iterate, without projection")
+	r.Exact, err = e.MSE(ctx, r.Plan)
+	r.Accuracy = r.Exact.Accuracy
+	if err != nil || r.Plan.Radius > 0 || (r.Plan.Average != lsa.Average{}) {
+		r.SteadyMSE = absent("the steady state is computed for the last iterate, without projection")
+		return err
 	}
 	var f findings
-	r.SteadyMSE = f.value(0, err)
-	if err != nil {
-		return f.err
-	}
 	step := r.Plan.Step.At(0)
-	limit, err := moments.Steady(ctx, sys, step, r.Plan.Metric)
+	limit, err := e.Steady(ctx, step, r.Plan.Metric, r.Plan.Effort)
 	r.SteadyMSE = f.value(limit.MSE, err)
 	if err == nil {
-		r.Bias, r.stable = limit.Bias, new(true)
-		r.Notes, err = tailWarning(ctx, sys, r.Plan)
+		r.Bias, r.stable, r.Accuracy, r.steadyAccuracy = limit.Bias, new(true), r.Accuracy.And(limit.Accuracy), limit.Accuracy
+		r.Notes, err = tailWarning(ctx, r.problem, r.Plan)
+		r.Notes = append(r.Notes, limit.Notes...)
 		return err
 	}
-	stable, err := moments.Stable(ctx, sys, step)
+	stable, err := e.Stable(ctx, step, r.Plan.Effort)
 	if err == nil {
 		r.stable = &stable
 	}

@@ -3,105 +3,156 @@ package analysis
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/lsalab/lsalab/pkg/internal/progress"
 	"github.com/lsalab/lsalab/pkg/lsa"
-	"github.com/lsalab/lsalab/pkg/moments"
 )
 
 const (
-	scanRatio     = 1.7782794100389228 // four steps to a decade
-	stepTolerance = 1e-5               // relative, of the best step
-	maxSamples    = int64(1e18)
-	maxExtension  = 1e15 // the factor by which a scan may leave its range, on either side
+	// The first scan has two steps to a decade, and one around a known step has these nearRatio apart.
+	scanRatio, nearRatio = 3.1622776601683795, 1.15
+	// A scan leaves its range by at most maxExtension while the error falls. It passes the edge of
+	// stability by at most maxOvershoot, until the error is blownUp times the least.
+	maxExtension, maxOvershoot, blownUp = 1e15, 1e3, 1e4
+
+	// closerLook is the seconds spent between the steps of the first scan, on a number of trials in
+	// the range given. A gap is not split below the relative width minGap.
+	closerLook, minCloser, maxCloser, minGap = 0.2, 4, 400, 0.004
+	// hiddenSlope is how steeply the error may dip between two steps without a sign at either, on a
+	// log-log scale.
+	hiddenSlope = 4
+
+	// maxRefined is the most minima that are refined, each to the relative stepTolerance.
+	maxRefined, stepTolerance = 8, 1e-5
 )
 
-// search looks for good constant steps with the exact engine.
-type search struct {
-	sys     *lsa.System
-	metric  lsa.Metric
+// terrain is what is known of the error before a search.
+type terrain struct {
 	initial float64 // the error of θ₀
 	floor   float64 // that of the best θ
 	unit    float64 // 1/max‖A‖: the step at which one update can move θ by its own size
-	tried   int64
+	edge    Value   // of stability
 }
 
-// errors returns the exact error of a step at the given times. It is +Inf where the
-// engine has no value, and reason then says why.
-func (s *search) errors(ctx context.Context, step float64, at ...int64) (values []float64, reason lsa.Absent, err error) {
+// top returns the step up to which any scan goes.
+func (t terrain) top() float64 {
+	if t.edge.Absent != "" {
+		return t.unit
+	}
+	return t.edge.Value
+}
+
+// search looks for the step with the least error at any of some times, which increase.
+type search struct {
+	gauge
+	terrain
+	tried int64
+}
+
+// measure returns a step's choice at each time. Where the gauge has no value, the error is +Inf.
+func (s *search) measure(ctx context.Context, step float64, times []int64) ([]Choice, error) {
 	s.tried++
 	progress.Report(ctx, "trying steps", s.tried, 0)
-	curve, err := moments.MSE(progress.With(ctx, nil), s.sys, lsa.Plan{Step: lsa.Constant(step), At: at, Metric: s.metric})
-	values = curve.Values()
+	curve, err := s.curve(progress.With(ctx, nil), lsa.Plan{Step: lsa.Constant(step), At: times})
+	choices := make([]Choice, len(curve.Points))
 	for i, p := range curve.Points {
-		if p.Absent != "" {
-			values[i], reason = math.Inf(1), p.Absent
+		choices[i] = Choice{
+			Step: step, Samples: p.K, MSE: p.Value, Absent: p.Absent, StdErr: p.StdErr, Runs: curve.Runs,
+			Accuracy: lsa.Accuracy{Order: curve.Accuracy.Order, RelativeError: p.RelativeError},
+		}
+		if math.IsNaN(p.Value) {
+			choices[i].MSE = math.Inf(1)
 		}
 	}
-	return values, reason, err
+	return choices, err
 }
 
-func (s *search) try(ctx context.Context, step float64, k int64) (Choice, error) {
-	values, reason, err := s.errors(ctx, step, k)
+// try returns a step's best choice among the times.
+func (s *search) try(ctx context.Context, step float64, times []int64) (Choice, error) {
+	choices, err := s.measure(ctx, step, times)
 	if err != nil {
 		return Choice{}, err
 	}
-	return Choice{Step: step, Samples: k, MSE: values[0], Absent: reason}, nil
-}
-
-// bestStep returns the step with the least error after k updates. It scans from top
-// down to steps too small to move θ.
-func (s *search) bestStep(ctx context.Context, k int64, top float64) (Choice, error) {
-	if math.IsInf(s.unit, 0) || math.IsNaN(s.unit) {
-		return Choice{}, lsa.Absent("A is 0, so nothing pulls θ towards its target")
-	}
-	return s.minimise(ctx, k, math.Min(top, 0.1*s.unit/float64(k))/scanRatio, top)
-}
-
-// minimise refines the promising local minima of a scan from low to high.
-func (s *search) minimise(ctx context.Context, k int64, low, high float64) (Choice, error) {
-	scan, err := s.scan(ctx, k, low, high)
-	if err != nil {
-		return Choice{}, err
-	}
-	best := slices.MinFunc(scan, byError)
-	if best.Absent != "" {
-		return Choice{}, best.Absent
-	}
-	for i, least := 1, best.MSE; i+1 < len(scan); i++ {
-		if e := scan[i].MSE; e <= 2*least && e < scan[i-1].MSE && e <= scan[i+1].MSE {
-			refined, err := s.refine(ctx, scan[i-1], scan[i], scan[i+1])
-			if err != nil {
-				return Choice{}, err
-			}
-			best = slices.MinFunc([]Choice{best, refined}, byError)
-		}
-	}
-	if best.MSE >= s.initial*(1-1e-12) {
-		return Choice{}, lsa.Absent(fmt.Sprintf("no step improves on θ₀, whose error is %s", short(s.initial)))
-	}
-	return best, nil
+	return slices.MinFunc(choices, byError), nil
 }
 
 func byError(a, b Choice) int { return cmp.Compare(a.MSE, b.MSE) }
 
-// scan tries increasing steps from low to high, and goes on at either end for as long
-// as the error falls there.
-func (s *search) scan(ctx context.Context, k int64, low, high float64) ([]Choice, error) {
+// measured returns a choice, or the reason why the gauge has no value for it.
+func measured(c Choice, err error) (Choice, error) {
+	if err == nil && c.Absent != "" {
+		return Choice{}, unmeasured{c.Absent}
+	}
+	return c, err
+}
+
+// only returns the choice of one step.
+func (s *search) only(ctx context.Context, step float64, k int64) (Choice, error) {
+	return measured(s.try(ctx, step, []int64{k}))
+}
+
+// bestStep returns the step with the least error after k updates.
+func (s *search) bestStep(ctx context.Context, k int64) (Choice, error) {
+	return s.minimise(ctx, []int64{k})
+}
+
+// minimise searches all the steps, from those too small to move θ to those that blow it up.
+func (s *search) minimise(ctx context.Context, times []int64) (Choice, error) {
+	const still = 0.1 // an εk‖A‖ at which θ hardly moves
+	last, top := times[len(times)-1], s.top()
+	goOn := func(scan []Choice) bool {
+		step := scan[len(scan)-1].Step
+		return step < top || step < maxOvershoot*top && scan[len(scan)-1].MSE < blownUp*slices.MinFunc(scan, byError).MSE
+	}
+	scan, err := s.scan(ctx, times, min(top, still*s.unit/float64(last)), scanRatio, goOn)
+	closer := int(min(max(closerLook/s.cost(last), minCloser), maxCloser))
+	for ; err == nil && closer > 0; closer-- {
+		i := s.likeliestGap(scan, last)
+		if i < 0 {
+			break
+		}
+		var middle Choice
+		middle, err = s.try(ctx, scan[i].Step*math.Sqrt(scan[i+1].Step/scan[i].Step), times)
+		scan = slices.Insert(scan, i+1, middle)
+	}
+	if err != nil {
+		return Choice{}, err
+	}
+	return s.refineAll(ctx, scan, times)
+}
+
+// minimiseNear goes downhill from a step.
+func (s *search) minimiseNear(ctx context.Context, times []int64, step float64) (Choice, error) {
+	scan, err := s.scan(ctx, times, step, nearRatio, func([]Choice) bool { return false })
+	if err != nil {
+		return Choice{}, err
+	}
+	return s.refineAll(ctx, scan, times)
+}
+
+// scan tries increasing steps from the first while goOn allows. It goes on at either end for as
+// long as the error falls there, in strides that grow to those of a first scan.
+func (s *search) scan(ctx context.Context, times []int64, first, ratio float64, goOn func(scan []Choice) bool) ([]Choice, error) {
 	var scan []Choice
-	falling := func() bool { n := len(scan); return n < 2 || scan[n-1].MSE < scan[n-2].MSE }
-	for step := low; step <= high || step <= high*maxExtension && falling(); step *= scanRatio {
-		c, err := s.try(ctx, step, k)
+	falls := func(end, inner Choice) bool { return end.MSE < inner.MSE }
+	for step, stride := first, ratio; ; step *= stride {
+		c, err := s.try(ctx, step, times)
 		if err != nil {
 			return nil, err
 		}
 		scan = append(scan, c)
+		n := len(scan)
+		if n > 1 && !goOn(scan) && !(step < first*maxExtension && falls(c, scan[n-2])) {
+			break
+		}
+		if n > 2 {
+			stride = min(stride*stride, scanRatio)
+		}
 	}
-	for scan[0].Step > low/maxExtension && scan[0].MSE < scan[1].MSE {
-		c, err := s.try(ctx, scan[0].Step/scanRatio, k)
+	for stride := ratio; scan[0].Step > first/maxExtension && falls(scan[0], scan[1]); stride = min(stride*stride, scanRatio) {
+		c, err := s.try(ctx, scan[0].Step/stride, times)
 		if err != nil {
 			return nil, err
 		}
@@ -110,11 +161,60 @@ func (s *search) scan(ctx context.Context, k int64, low, high float64) ([]Choice
 	return scan, nil
 }
 
-// refine narrows three steps, of which the middle one is best, around their minimum. It
-// interpolates while its moves keep shrinking, and otherwise takes a golden section.
-func (s *search) refine(ctx context.Context, low, best, high Choice) (Choice, error) {
-	previous, before := math.Inf(1), math.Inf(1) // the last two moves
-	for high.Step/low.Step > 1+3*stepTolerance {
+// likeliestGap returns the first of the two steps between which the lowest error could hide, or −1
+// if none could hide below the least that is known. On a log-log scale, the error in a gap is taken
+// to be at least that at its ends, less what the bends there and an unseen dip could take off. This
+// is Piyavskii's method ("An Algorithm for Finding the Absolute Extremum of a Function", 1972).
+func (s *search) likeliestGap(scan []Choice, last int64) int {
+	least := slices.MinFunc(scan, byError).MSE
+	height := func(i int) float64 { return math.Log(min(scan[i].MSE/least, blownUp)) }
+	width := func(i int) float64 { return math.Log(scan[i+1].Step / scan[i].Step) }
+	slope := func(i int) float64 {
+		i = min(max(i, 0), len(scan)-2)
+		return (height(i+1) - height(i)) / width(i)
+	}
+	likeliest, lowest := -1, -s.precision
+	for i := range len(scan) - 1 {
+		bend := max(math.Abs(slope(i)-slope(i-1)), math.Abs(slope(i+1)-slope(i)))
+		moved := min(1, scan[i].Step*float64(last)/s.unit) // An error cannot dip before θ has moved.
+		if bound := min(height(i), height(i+1)) - (bend+hiddenSlope*moved)*width(i)/2; bound < lowest && width(i) > minGap {
+			likeliest, lowest = i, bound
+		}
+	}
+	return likeliest
+}
+
+// refineAll refines the lowest local minima of a scan, unless they cannot beat the best.
+func (s *search) refineAll(ctx context.Context, scan []Choice, times []int64) (Choice, error) {
+	var minima []int
+	for i := 1; i+1 < len(scan); i++ {
+		if scan[i].MSE < scan[i-1].MSE && scan[i].MSE <= scan[i+1].MSE {
+			minima = append(minima, i)
+		}
+	}
+	slices.SortStableFunc(minima, func(i, j int) int { return byError(scan[i], scan[j]) })
+	best := slices.MinFunc(scan, byError)
+	for _, i := range minima[:min(len(minima), maxRefined)] {
+		// A minimum is seldom further below its lowest sample than the neighbours are above it.
+		if rise := max(scan[i-1].MSE, scan[i+1].MSE) / scan[i].MSE; scan[i].MSE/min(rise, hiddenSlope) > best.MSE {
+			continue
+		}
+		refined, err := s.refine(ctx, times, scan[i-1], scan[i], scan[i+1])
+		if err != nil {
+			return Choice{}, err
+		}
+		best = slices.MinFunc([]Choice{best, refined}, byError)
+	}
+	return measured(best, nil)
+}
+
+// refine narrows three steps, of which the middle one is best, around their minimum. It takes the
+// vertex of their parabola, or a golden section if two moves have not halved the bracket.
+func (s *search) refine(ctx context.Context, times []int64, low, best, high Choice) (Choice, error) {
+	previous, before := math.Inf(1), math.Inf(1) // the last two widths
+	// Within this share of the best step, a usual error differs by less than the precision.
+	tolerance := max(stepTolerance, math.Sqrt(s.precision))
+	for high.Step/low.Step > 1+3*tolerance && max(low.MSE, high.MSE) > best.MSE*(1+s.precision) {
 		left, right := math.Log(low.Step/best.Step), math.Log(high.Step/best.Step)
 		wider := right
 		if -left > right {
@@ -123,14 +223,14 @@ func (s *search) refine(ctx context.Context, low, best, high Choice) (Choice, er
 		riseLeft, riseRight := low.MSE-best.MSE, high.MSE-best.MSE
 		move := (left*left*riseRight - right*right*riseLeft) / (2 * (left*riseRight - right*riseLeft))
 		switch {
-		case math.IsNaN(move) || math.Abs(move) > before/2:
+		case math.Abs(move) < tolerance && right-left <= before/2:
+			move = math.Copysign(tolerance, wider)
+		case math.IsNaN(move) || right-left > before/2:
 			move = (2 - math.Phi) * wider
-		case math.Abs(move) < stepTolerance:
-			move = math.Copysign(stepTolerance, wider)
 		}
-		previous, before = math.Abs(move), previous
+		previous, before = right-left, previous
 
-		c, err := s.try(ctx, best.Step*math.Exp(move), best.Samples)
+		c, err := s.try(ctx, best.Step*math.Exp(move), times)
 		if err != nil {
 			return Choice{}, err
 		}
@@ -144,88 +244,4 @@ func (s *search) refine(ctx context.Context, low, best, high Choice) (Choice, er
 		}
 	}
 	return best, nil
-}
-
-// fewestSamples alternates two improvements: the first time at which a step reaches the
-// target, and the best step for one update fewer. Near the optimum the time depends
-// on the step only to second order, so a few rounds suffice.
-func (s *search) fewestSamples(ctx context.Context, target, maxStable float64) (Choice, error) {
-	step, err := s.settlingBelow(ctx, target, maxStable)
-	if err != nil {
-		return Choice{}, err
-	}
-	best, err := s.firstBelow(ctx, step, target, maxSamples)
-	for round := 0; err == nil && best.Samples > 1; round++ {
-		// At very large counts one update changes the error by less than its rounding.
-		k := best.Samples - max(1, best.Samples/1e9)
-		var next Choice
-		if round == 0 {
-			next, err = s.bestStep(ctx, k, maxStable)
-		} else {
-			next, err = s.minimise(ctx, k, best.Step/scanRatio, best.Step*scanRatio)
-		}
-		if err != nil || next.MSE > target {
-			return best, failure(err)
-		}
-		best, err = s.firstBelow(ctx, next.Step, target, k)
-	}
-	return best, err
-}
-
-// settlingBelow returns a step whose steady error is clearly below the target.
-func (s *search) settlingBelow(ctx context.Context, target, maxStable float64) (float64, error) {
-	for step := maxStable / 2; step*float64(maxSamples) > s.unit; {
-		limit, err := moments.Steady(progress.With(ctx, nil), s.sys, step, s.metric)
-		if err != nil {
-			return 0, err
-		}
-		excess, room := limit.MSE-s.floor, target-s.floor
-		if excess < 0.9*room {
-			return step, nil
-		}
-		step *= math.Max(1e-3, room/excess/2) // for small steps the excess is proportional to the step
-	}
-	return 0, errTooMany
-}
-
-const errTooMany = lsa.Absent("it takes more than 1e18 updates")
-
-// firstBelow returns the first time up to last at which a step's error is at most the target.
-func (s *search) firstBelow(ctx context.Context, step, target float64, last int64) (Choice, error) {
-	const points = 48
-	found := Choice{Absent: errTooMany}
-	for before := int64(0); found.Absent != "" || found.Samples > before+1; last = found.Samples - 1 {
-		times := lsa.LogTimes(1, last-before, points)
-		if found.Absent == "" { // a bracket is searched evenly
-			times = evenTimes(last-before, points)
-		}
-		for i := range times {
-			times[i] += before
-		}
-		values, reason, err := s.errors(ctx, step, times...)
-		if err != nil {
-			return Choice{}, err
-		}
-		i := slices.IndexFunc(values, func(v float64) bool { return v <= target })
-		switch {
-		case i < 0 && found.Absent != "":
-			return Choice{}, cmp.Or(reason, found.Absent)
-		case i < 0:
-			return found, nil
-		case i > 0:
-			before = times[i-1]
-		}
-		found = Choice{Step: step, Samples: times[i], MSE: values[i]}
-	}
-	return found, nil
-}
-
-// evenTimes returns at most n evenly spaced times that end with last.
-func evenTimes(last, n int64) []int64 {
-	var times []int64
-	for k, gap := last, (last+n-1)/n; k > 0; k -= gap {
-		times = append(times, k)
-	}
-	slices.Reverse(times)
-	return times
 }

@@ -18,6 +18,7 @@ import (
 const (
 	lineWidth = 100 // of wrapped text
 	noNumber  = "–"
+	lastDigit = 1e-4 // the relative error that shows in a short number
 )
 
 // Table returns curves with the same times as text, a column for each. Below it stand
@@ -47,6 +48,11 @@ func columns(curves []lsa.Curve) string {
 			rows[i+1] += cell(p) + "\t"
 		}
 	}
+	return aligned(rows)
+}
+
+// aligned returns rows, each of whose cells ends in a tab, as a table.
+func aligned(rows []string) string {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 3, ' ', tabwriter.AlignRight)
 	_, _ = fmt.Fprintln(table, strings.Join(rows, "\n")) // a strings.Builder never fails
@@ -60,6 +66,8 @@ func cell(p lsa.Point) string {
 		return noNumber
 	case p.StdErr > 0:
 		return fmt.Sprintf("%s ± %.2g", short(p.Value), p.StdErr)
+	case p.RelativeError > lastDigit:
+		return fmt.Sprintf("%s ± %.1g", short(p.Value), p.RelativeError*p.Value)
 	}
 	return short(p.Value)
 }
@@ -72,6 +80,9 @@ func remarks(c lsa.Curve) []string {
 		if remark := c.Name + ": " + string(p.Absent); p.Absent != "" && len(all) < most && !slices.Contains(all, remark) {
 			all = append(all, remark)
 		}
+	}
+	if c.Accuracy.Order > 0 {
+		all = append(all, fmt.Sprintf("%s: %v", c.Name, c.Accuracy))
 	}
 	for _, note := range c.Notes {
 		all = append(all, c.Name+": "+note)

@@ -32,7 +32,12 @@ func (r *Report) String() string {
 	var p page
 	r.describeProblem(&p)
 	r.describeTheorem(&p)
-	r.describeError(&p)
+	if r.stepless {
+		p.ask("How large may the step really be?")
+		p.describeEdge(r.MaxStableStep, r.Accuracy)
+	} else {
+		r.describeError(&p)
+	}
 	if r.asymptotics != nil {
 		r.asymptotics.describe(&p)
 	}
@@ -42,7 +47,7 @@ func (r *Report) String() string {
 		if r.SteadyBound.Absent == "" {
 			p.remark(remarks(r.Bound))
 		}
-		if r.finite {
+		if r.Basis != "" {
 			p.remark(remarks(r.Exact))
 		}
 	}
@@ -63,11 +68,14 @@ func (p *page) remark(remarks []string) {
 
 func (r *Report) describeProblem(p *page) {
 	p.ask("The problem")
+	facts := fmt.Sprintf("Dimension: %d.", r.dim)
 	if r.states > 0 {
-		p.answer("States: %d. Dimension: %d. Step: %v.", r.states, r.dim, r.Plan.Step)
-	} else {
-		p.answer("Dimension: %d. Step: %v.", r.dim, r.Plan.Step)
+		facts = fmt.Sprintf("States: %d. %s", r.states, facts)
 	}
+	if !r.stepless {
+		facts += fmt.Sprintf(" Step: %v.", r.Plan.Step)
+	}
+	p.answer("%s", facts)
 	if r.FixedPoint == nil {
 		p.answer("No fixed point: %s.", r.noFixedPoint)
 		if r.noFixedPoint == model.ErrSingular {
@@ -83,6 +91,10 @@ func (r *Report) describeProblem(p *page) {
 func (r *Report) describeTheorem(p *page) {
 	p.ask("Does Theorem 7 apply?")
 	switch {
+	case r.stepless && r.MaxStep.Absent == "":
+		p.answer("Yes, at small steps.")
+	case r.stepless:
+		p.answer("At no step that is known: %s.", r.MaxStep.Absent)
 	case r.SteadyBound.Absent == "":
 		p.answer("Yes. It bounds the error from k = %.0f on, and by %v in the limit.", r.Tau.Value, r.SteadyBound)
 	case r.undecided:
@@ -108,7 +120,7 @@ func (r *Report) describeTheorem(p *page) {
 	p.ask("What step would it admit?")
 	if r.MaxStep.Absent != "" {
 		verdict := "None"
-		if assumptionsHold(c) || r.undecided {
+		if assumptionsHold(c) || r.undecided && !r.stepless {
 			verdict = "None is known"
 		}
 		p.answer("%s: %s.", verdict, r.MaxStep.Absent)
@@ -117,7 +129,7 @@ func (r *Report) describeTheorem(p *page) {
 	p.answer("At most %s.", roundedDown(r.MaxStep.Value))
 	if ratio := r.Plan.Step.At(0) / r.MaxStep.Value; ratio > 1 {
 		p.answer("This step is %s times that.", remark2.Format(ratio))
-	} else if r.SteadyBound.Absent != "" && r.Plan.Metric.IsDefault() {
+	} else if r.SteadyBound.Absent != "" && r.Plan.Metric.IsDefault() && !r.stepless {
 		p.answer("A smaller step can be refused all the same, because τ jumps up as the step falls.")
 	}
 }
@@ -130,13 +142,15 @@ func roundedDown(step float64) string {
 
 func (r *Report) describeError(p *page) {
 	p.ask("What is the error really?")
+	bias := ""
+	if r.Bias != nil {
+		bias = ", with a bias of norm " + short(floats.Norm(r.Bias, 2))
+	}
 	switch {
 	case r.SteadyMSE.Absent == "" && r.Plan.Metric.Root:
-		p.answer("The recursion is mean-square stable. The %v settles at %v, as the root of the exact mean, with a bias of norm %s.",
-			r.Plan.Metric, r.SteadyMSE, short(floats.Norm(r.Bias, 2)))
+		p.answer("The recursion is mean-square stable. The %v settles at %v, as the root of the exact mean%s.", r.Plan.Metric, r.SteadyMSE, bias)
 	case r.SteadyMSE.Absent == "":
-		p.answer("The recursion is mean-square stable. Its %v settles at %v, with a bias of norm %s.",
-			r.Plan.Metric, r.SteadyMSE, short(floats.Norm(r.Bias, 2)))
+		p.answer("The recursion is mean-square stable. Its %v settles at %v%s.", r.Plan.Metric, r.SteadyMSE, bias)
 		if r.SteadyBound.Absent == "" && r.SteadyMSE.Value > 0 {
 			p.answer("The bound's limit is %s times that.", remark2.Format(r.SteadyBound.Value/r.SteadyMSE.Value))
 		}
@@ -145,50 +159,10 @@ func (r *Report) describeError(p *page) {
 	default:
 		p.answer("The exact engine cannot say: %s. A simulation can estimate it.", r.SteadyMSE.Absent)
 	}
+	if r.steadyAccuracy.Order > 0 {
+		p.answer("That is from an expansion %v.", r.steadyAccuracy)
+	}
 	for _, note := range r.Notes {
 		p.answer("Warning: %s.", note)
 	}
-}
-
-// String returns the advice in plain words.
-func (a *Advice) String() string {
-	var p page
-	p.ask("How large may the step be?")
-	if a.MaxStableStep.Absent == "" {
-		p.answer("Exact: the recursion is mean-square stable below %v.", a.MaxStableStep)
-	} else {
-		p.answer("Exact: %s.", a.MaxStableStep.Absent)
-	}
-	if a.MaxStep.Absent == "" {
-		p.answer("Theorem 7: at most %s.", roundedDown(a.MaxStep.Value))
-	} else {
-		p.answer("Theorem 7 gives no step: %s.", a.MaxStep.Absent)
-	}
-	p.notes(a.Notes)
-	if a.Goal.Budget > 0 {
-		p.ask(fmt.Sprintf("Which constant step is best for %s updates?", whole(a.Goal.Budget)))
-	} else {
-		p.ask(fmt.Sprintf("How many updates bring the error down to %s?", short(a.Goal.Target)))
-	}
-	p.answer("Exact: %s.", a.describe(a.Exact))
-	p.answer("Theorem 7: %s.", a.describe(a.Theorem7))
-	if a.Exact.Step > a.MaxStableStep.Value {
-		p.answer("Warning: the exact answer's step is not stable, so the error grows if the run goes on.")
-	}
-	return p.String()
-}
-
-func (a *Advice) describe(c Choice) string {
-	switch {
-	case c.Absent != "":
-		return "none, because " + string(c.Absent)
-	case a.Goal.Budget > 0:
-		return fmt.Sprintf("step %s, for an error of %s", short(c.Step), short(c.MSE))
-	case c.Samples == 0:
-		return fmt.Sprintf("none, because the error of θ₀ is only %s", short(c.MSE))
-	}
-	if c.Samples >= 1e9 {
-		return fmt.Sprintf("%s updates, with step %s", short(float64(c.Samples)), short(c.Step))
-	}
-	return fmt.Sprintf("%s updates, with step %s", whole(c.Samples), short(c.Step))
 }

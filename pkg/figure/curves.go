@@ -9,16 +9,20 @@ import (
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
-// z95 is the half-width of a 95% interval, in standard errors.
-const z95 = 1.96
+const (
+	// z95 is the half-width of a 95% interval, in standard errors.
+	z95 = 1.96
+	// visibleError is the relative error that is about as thick as a line, on an axis of one decade.
+	visibleError = 5e-3
+)
 
 // Curves returns a log-log plot of errors against time. See [Figure.Curves].
 func Curves(curves ...lsa.Curve) *Figure {
 	return New().X("updates k", Log).Y("", Log).Curves(curves...)
 }
 
-// Curves adds errors against time. A simulation gets its 95% band. A cross at
-// the top marks each time without a value, and a note gives the reason. Diverged
+// Curves adds errors against time. A simulation gets its 95% band, and an expansion a band of its
+// estimated error if that would show. A cross at the top marks each time without a value, and a note gives the reason. Diverged
 // runs and the curves' own notes are reported too.
 func (f *Figure) Curves(curves ...lsa.Curve) *Figure {
 	for _, c := range curves {
@@ -31,11 +35,12 @@ func (f *Figure) Curves(curves ...lsa.Curve) *Figure {
 func (f *Figure) addCurve(c lsa.Curve) {
 	s := series{name: cmp.Or(c.Name, string(c.Kind)), role: c.Kind, shape: roleShapes[c.Kind]}
 	points := slices.SortedStableFunc(slices.Values(c.Points), func(a, b lsa.Point) int { return cmp.Compare(a.K, b.K) })
-	banded := slices.ContainsFunc(points, func(p lsa.Point) bool { return p.StdErr > 0 })
+	banded := slices.ContainsFunc(points, func(p lsa.Point) bool { return p.StdErr > 0 || p.RelativeError > visibleError })
 	for _, p := range points {
 		s.xs, s.ys = append(s.xs, float64(p.K)), append(s.ys, p.Value)
 		if banded {
-			s.lo, s.hi = append(s.lo, p.Value-z95*p.StdErr), append(s.hi, p.Value+z95*p.StdErr)
+			halfWidth := z95*p.StdErr + p.RelativeError*p.Value
+			s.lo, s.hi = append(s.lo, p.Value-halfWidth), append(s.hi, p.Value+halfWidth)
 		}
 		if p.Absent != "" {
 			s.absent = append(s.absent, float64(p.K))
@@ -47,6 +52,9 @@ func (f *Figure) addCurve(c lsa.Curve) {
 	}
 	f.add(s)
 	f.noteGaps(s.name, points)
+	if c.Accuracy.RelativeError > visibleError {
+		f.note(fmt.Sprintf("%s: %v, which the band shows", s.name, c.Accuracy))
+	}
 	if c.Diverged > 0 {
 		f.note(fmt.Sprintf("%s: %d of %d runs diverged", s.name, c.Diverged, c.Runs))
 	}

@@ -47,5 +47,5 @@ func (a Accuracy) And(b Accuracy) Accuracy {
 
 // String returns the order and the error in words.
 func (a Accuracy) String() string {
-	return fmt.Sprintf("an expansion up to order %d, with an estimated relative error of %.2g", a.Order, a.RelativeError)
+	return fmt.Sprintf("up to order %d, with an estimated relative error of %.2g", a.Order, a.RelativeError)
 }

@@ -20,12 +20,14 @@ const (
 	// edgeTolerance is the relative gap between those steps at which the search ends. If the
 	// verdict fails within nearEnough of the stable one, it ends too.
 	edgeTolerance, nearEnough = 1e-7, 1e-5
+	// widestBand is the relative width of the steps without a verdict past which the edge is absent.
+	widestBand = 1e-3
 	// After slowSearch trials every other one bisects, in case the secants only creep.
 	slowSearch = 40
 )
 
 // MaxStableStep returns the step at which the recursion stops being mean-square
-// stable, to about 7 digits and from below.
+// stable, from below. That has about 7 digits, or at least 3 if rounding hides the steps around it.
 //
 // It doubles a small stable step until it is unstable, then narrows the gap. On a rare
 // problem the stable steps are not an interval: it then gives the end of the first
@@ -143,7 +145,26 @@ func (s *edgeSearch) narrow(ctx context.Context) (err error) {
 		}
 		err = s.try(ctx, step-(step-low)/10)
 	}
+	if reason := lsa.Reason(err); reason != "" {
+		return s.stepOver(ctx, reason)
+	}
 	return err
+}
+
+// stepOver ends a search at a band of steps that have no verdict, as a badly scaled problem has
+// around its edge. The stable end will do if a step just past it is unstable.
+func (s *edgeSearch) stepOver(ctx context.Context, reason lsa.Absent) error {
+	low := s.stable.step
+	past := low * (1 + widestBand)
+	if past < s.unstable.step {
+		if err := s.try(ctx, past); err != nil && lsa.Reason(err) == "" {
+			return err
+		}
+	}
+	if s.unstable.step <= past {
+		return nil
+	}
+	return absent.Because("step %.4g is mean-square stable and step %.4g is not, but between them %s", s.stable.step, s.unstable.step, reason)
 }
 
 // nextStep is the secant method on the stable steps' margins, or bisection if that leaves the gap.

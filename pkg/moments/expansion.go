@@ -47,6 +47,33 @@ func NewExpansion(problem lsa.Source) (*Expansion, error) {
 	return &Expansion{problem: problem, source: source}, nil
 }
 
+// Cost estimates the seconds, on one core, in which an order follows the error for one update. A
+// curve costs that for each update up to about a thousand, and little more after them. The error
+// is an [lsa.Absent] if the order is too large for memory.
+func (e *Expansion) Cost(ctx context.Context, order int) (float64, error) {
+	if order < 0 {
+		return 0, errOrder(order)
+	}
+	x, err := e.at(ctx, e.smallStep())
+	if err != nil {
+		return 0, err
+	}
+	if err := x.Fits(order, true); err != nil {
+		return 0, absent.Because("at order %d of the expansion %v", order, err)
+	}
+	return x.Cost(order, true) / 1e9, nil
+}
+
+func errOrder(order int) error { return fmt.Errorf("the order must be 0 or more, not %d", order) }
+
+// smallStep returns a step at which to read the method for a question about all steps.
+func (e *Expansion) smallStep() float64 {
+	if !e.source.Stepped() {
+		return anyStep
+	}
+	return firstStep * e.source.Rule.Unit
+}
+
 // expanded is the method at a step. Θ is measured from the fixed point if there is one, since the
 // terms that an order drops are smallest there.
 type expanded struct {

@@ -34,7 +34,7 @@ func (e *Expansion) MSE(ctx context.Context, plan lsa.Plan) (lsa.Curve, error) {
 // It shows how the expansion converges. For a value to rely on, use [Expansion.MSE].
 func (e *Expansion) AtOrder(ctx context.Context, plan lsa.Plan, order int) (lsa.Curve, error) {
 	if order < 0 {
-		return lsa.Curve{}, fmt.Errorf("the order must be 0 or more, not %d", order)
+		return lsa.Curve{}, errOrder(order)
 	}
 	c, err := e.newCourse(ctx, plan, true)
 	if err == nil {

@@ -207,14 +207,12 @@ func (e *Expansion) MaxStableStep(ctx context.Context, effort lsa.Effort) (float
 
 // firstTrial returns a step that is likely to be stable, and the method at it.
 func (e *Expansion) firstTrial(ctx context.Context) (x *expanded, step float64, err error) {
-	if e.source.Stepped() {
-		step = firstStep * e.source.Rule.Unit
-	}
+	step = e.smallStep()
 	x, err = e.at(ctx, step)
 	if err == nil {
 		err = x.noLongRun()
 	}
-	if err != nil || e.source.Stepped() {
+	if err != nil || step != anyStep {
 		return x, step, err
 	}
 	step, err = firstTrial(ctx, x.Mean)

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -123,8 +124,15 @@ func (c *comparison) newVariant(ctx context.Context, p *catalog.Problem, method 
 // task returns what to measure at a point. The model is nil if the point has no rows.
 func (c *comparison) task(p *Point) (lsa.Model, lsa.Plan, simulate.Options) {
 	v := c.variants[key{p.Name(problemAxis), p.Name("method"), p.Number("lambda")}]
-	plan := lsa.Plan{Step: lsa.Constant(p.Number("step")), At: c.At, Metric: v.metric, Average: c.Average}
+	plan := lsa.Plan{Step: lsa.Constant(p.Number("step")), At: c.At, Metric: v.metric, Average: c.Average, Effort: c.effort()}
 	return v.model, plan, simulate.Options{Runs: c.Runs, Seed: p.Seed(), Workers: c.Workers, Episodes: c.Episodes}
+}
+
+// pointWork is the default work of a point's expansion, in seconds. A grid has many points.
+const pointWork = 2
+
+func (c *comparison) effort() lsa.Effort {
+	return lsa.Effort{Tolerance: c.Effort.Tolerance, Work: cmp.Or(c.Effort.Work, pointWork)}.WithDefaults()
 }
 
 // measuring returns the function that gives the rows of a point.
@@ -169,6 +177,9 @@ func (c *comparison) settings() map[string]string {
 	}
 	if c.Extrapolate != nil {
 		settings["extrapolated from"] = fmt.Sprint(c.Extrapolate)
+	}
+	if effort := c.effort(); effort != new(comparison).effort() {
+		settings["the expansion's effort"] = fmt.Sprintf("tolerance %v, work %v", effort.Tolerance, effort.Work)
 	}
 	if c.Episodes {
 		settings["the unit of time"] = "an episode"

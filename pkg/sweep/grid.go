@@ -31,6 +31,9 @@ type Grid struct {
 	Average     lsa.Average // the last iterate by default
 	Extrapolate []float64   // multiples of the step to combine, as in [estimate.Extrapolate]; nil for none
 
+	// Effort is that of the expansion at each point that has a trace. Here its Work is 2 by default.
+	Effort lsa.Effort
+
 	// Means adds each curve's [lsa.Curve.Mean], the area under it, to all its rows: the columns
 	// mean_bound, mean_exact, mean_simulated and mean_stderr.
 	Means bool
@@ -68,7 +71,7 @@ func (g Grid) check() error {
 		return fmt.Errorf("runs and workers must not be negative, and are %d and %d", g.Runs, g.Workers)
 	}
 	for _, step := range g.Steps {
-		if err := (lsa.Plan{Step: lsa.Constant(step), At: g.At, Average: g.Average}).Check(); err != nil {
+		if err := (lsa.Plan{Step: lsa.Constant(step), At: g.At, Average: g.Average, Effort: g.Effort}).Check(); err != nil {
 			return err
 		}
 	}

@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -72,10 +73,18 @@ func rowsOf(curves []lsa.Curve) []Row {
 	return rows
 }
 
+// accuracy describes a value from an expansion. It rounds the error up to a power of ten, so that rows share their notes.
+func accuracy(p lsa.Point) string {
+	if p.RelativeError == 0 {
+		return ""
+	}
+	return fmt.Sprintf("an expansion, with an estimated relative error below 1e%.0f", math.Ceil(math.Log10(p.RelativeError)))
+}
+
 func note(curves []lsa.Curve, i int) string {
 	var notes []string
 	for _, c := range curves {
-		for _, n := range slices.Concat([]string{string(c.Points[i].Absent)}, c.Notes) {
+		for _, n := range slices.Concat([]string{string(c.Points[i].Absent), accuracy(c.Points[i])}, c.Notes) {
 			if n != "" {
 				notes = append(notes, string(c.Kind)+": "+n)
 			}
