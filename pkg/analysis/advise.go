@@ -16,8 +16,8 @@ const (
 	// adviceTolerance is the default tolerance of advice from an expansion. The error is so flat
 	// near the best step that more digits would change no choice.
 	adviceTolerance = 1e-3
-	// edgeShare is the share of the work that goes to the largest stable step.
-	edgeShare = 0.25
+	// The largest stable step gets edgeShare of the work. Its expansion converges slowly.
+	edgeShare = 0.1
 )
 
 // Goal is what a step is chosen for. Set either Budget or Target.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/lsa"
@@ -16,7 +17,15 @@ const (
 	// A search of all steps measures the error about globalTrials times, and one near a known step localTrials.
 	globalTrials, localTrials = 30, 8
 	// The scout is the highest order, up to maxScoutOrder, at which a trial takes at most scoutTrial seconds.
-	maxScoutOrder, scoutTrial = 6, 3e-3
+	maxScoutOrder, scoutTrial = 6, 5e-3
+	// leastOrder is the first at which an expansion has an estimate of its error.
+	leastOrder = 2
+	// An error more than maxSurprise times the scout's shows that its minimum was not the true one.
+	maxSurprise = 1.5
+	// enoughRuns is how many runs make a simulation a better guide than the lowest order.
+	enoughRuns = 2000
+
+	errTooDear = lsa.Absent("a search with the expansion would pass the limit on work")
 )
 
 // adviser decides how to measure the error for one goal, and has a [search] find the step.
@@ -49,13 +58,19 @@ func (a *adviser) choose(ctx context.Context, c lsa.Constants, edge Value) (Choi
 		return Choice{}, err
 	}
 	a.terrain = t
+	var choice Choice
 	switch e := e.(type) {
 	case exactEngine:
-		return a.exactly(ctx, e)
+		choice, err = a.exactly(ctx, e)
 	case *moments.Expansion:
-		return a.byExpansion(ctx, e)
+		choice, err = a.byExpansion(ctx, e)
+	default:
+		choice, err = a.bySimulation(ctx, noEngine, Choice{})
 	}
-	return a.bySimulation(ctx, noEngine)
+	if err == nil && a.Budget > 0 && choice.MSE >= t.initial*(1-1e-12) {
+		err = lsa.Absent(fmt.Sprintf("no step improves on θ₀, whose error is %s", short(t.initial)))
+	}
+	return choice, err
 }
 
 // unitStep returns a step at which one update can move θ by about its own size.
@@ -83,106 +98,140 @@ func unitStep(problem lsa.Model, c lsa.Constants) (float64, error) {
 func (a *adviser) run(ctx context.Context, g gauge) (Choice, error) {
 	s := &search{gauge: g, terrain: a.terrain}
 	if a.Budget > 0 {
-		return s.bestStep(ctx, a.Budget)
+		return s.minimise(ctx, []int64{a.Budget})
 	}
 	return s.fewestSamples(ctx, a.Target)
 }
 
-// finish searches with a gauge whose answer is the advice.
-func (a *adviser) finish(ctx context.Context, g gauge, find func(context.Context, gauge) (Choice, error)) (Choice, error) {
-	choice, err := find(ctx, g)
-	if err == nil && a.Budget > 0 && choice.MSE >= a.terrain.initial*(1-1e-12) {
-		err = lsa.Absent(fmt.Sprintf("no step improves on θ₀, whose error is %s", short(a.terrain.initial)))
+// near searches with a gauge around the step that another one has chosen.
+func (a *adviser) near(ctx context.Context, g gauge, guess Choice) (Choice, error) {
+	s := &search{gauge: g, terrain: a.terrain}
+	if a.Budget > 0 {
+		return s.minimiseNear(ctx, []int64{a.Budget}, guess.Step)
 	}
-	if err == nil && g.notes != nil {
-		var notes []string
-		notes, err = g.notes(ctx, choice)
-		a.notes = append(a.notes, notes...)
+	first, err := s.firstBelow(ctx, guess.Step, a.Target, 0, margin(guess.Samples))
+	if errors.Is(err, errNotReached) { // The step settles above the target, so a smaller one is needed.
+		first, err = s.minimiseNear(ctx, []int64{margin(guess.Samples)}, guess.Step)
 	}
-	return choice, err
+	if err == nil && first.MSE > a.Target {
+		err = errNotReached
+	}
+	if err != nil {
+		return Choice{}, err
+	}
+	return s.descend(ctx, first, a.Target)
 }
 
+// margin returns a number of updates that a rough gauge's count hardly falls short of.
+func margin(k int64) int64 { return min(k+k/2+lastFew, maxSamples) }
+
 func (a *adviser) exactly(ctx context.Context, e exactEngine) (Choice, error) {
-	choice, err := a.finish(ctx, a.exactGauge(e), a.run)
+	choice, err := a.run(ctx, a.exactGauge(e))
 	if _, blind := errors.AsType[unmeasured](err); blind {
-		return a.bySimulation(ctx, err)
+		return a.bySimulation(ctx, err, Choice{})
 	}
 	return choice, err
 }
 
 // byExpansion lets one low order scout all the steps, since it is cheap and its best step is near
-// the true one. The expansion proper then searches around that. If it cannot afford to, a
-// simulation takes over. If that cannot either, the run is long and so the step is small, which is
-// where the scout is accurate: the expansion then only measures its step.
+// the true one. A higher order then searches around that, and the expansion proper confirms the
+// result. Where any of that fails, a simulation takes over.
 func (a *adviser) byExpansion(ctx context.Context, e *moments.Expansion) (Choice, error) {
-	scout, err := a.scoutGauge(ctx, e)
+	order, err := a.scoutOrder(ctx, e)
 	var guess Choice
 	if err == nil {
-		guess, err = a.run(ctx, scout)
+		guess, err = a.run(ctx, a.orderGauge(ctx, e, order))
 	}
-	if failure(err) != nil {
-		return Choice{}, err
+	choice := guess
+	if err == nil && order < leastOrder {
+		choice, err = a.sharpen(ctx, e, guess)
 	}
-	if err != nil {
-		return a.bySimulation(ctx, err)
+	// A run too long to simulate well has a small step, which is where the scout is accurate.
+	if errors.Is(err, errTooDear) && a.affordableRuns(guess.Samples) < enoughRuns {
+		choice, err = guess, nil
 	}
-	choice, err := a.near(ctx, e, guess, localTrials)
-	if _, blind := errors.AsType[unmeasured](err); !blind {
+	if err == nil {
+		choice, err = a.confirm(ctx, e, choice)
+	}
+	if lsa.Reason(err) == "" {
 		return choice, err
 	}
-	choice, err = a.bySimulation(ctx, err)
-	if !errors.Is(err, errTooLong) {
-		return choice, err
-	}
-	a.basis, a.notes = ByExpansion, nil
-	return a.near(ctx, e, guess, 1)
+	return a.bySimulation(ctx, err, guess)
 }
 
-// near searches with the expansion around a guess, in about so many trials.
-func (a *adviser) near(ctx context.Context, e *moments.Expansion, guess Choice, trials int) (Choice, error) {
-	g, err := a.expansionGauge(ctx, e, guess.Samples, trials)
+// scoutOrder returns the highest order that is cheap, or why no order could confirm its step.
+func (a *adviser) scoutOrder(ctx context.Context, e *moments.Expansion) (order int, err error) {
+	if _, err := e.Cost(ctx, leastOrder); err != nil {
+		return 0, err
+	}
+	for order < maxScoutOrder && a.orderGauge(ctx, e, order+1).cost(cmp.Or(a.Budget, longRun)) <= scoutTrial {
+		order++
+	}
+	return order, nil
+}
+
+// sharpen moves a low order's choice to the best one nearby at the least order that can be trusted.
+func (a *adviser) sharpen(ctx context.Context, e *moments.Expansion, guess Choice) (Choice, error) {
+	g, trials := a.orderGauge(ctx, e, leastOrder), localTrials
+	if a.Budget == 0 {
+		trials = globalTrials
+	}
+	if float64(trials)*g.cost(guess.Samples) > a.effort(1).Work {
+		return Choice{}, errTooDear
+	}
+	return a.near(ctx, g, guess)
+}
+
+// confirm measures one order's choice by the expansion proper, with its estimated error.
+func (a *adviser) confirm(ctx context.Context, e *moments.Expansion, guess Choice) (choice Choice, err error) {
+	s := &search{terrain: a.terrain, gauge: gauge{curve: func(ctx context.Context, plan lsa.Plan) (lsa.Curve, error) {
+		plan.Metric, plan.Effort = a.Metric, lsa.Effort{Tolerance: a.effort(1).Tolerance, Work: a.Effort.Work}
+		curve, err := e.MSE(ctx, plan)
+		a.notes = curve.Notes
+		return curve, err
+	}}}
+	times := []int64{guess.Samples}
+	if a.Budget == 0 {
+		times = around(guess.Samples)
+	}
+	choices, err := s.measure(ctx, guess.Step, times)
 	if err != nil {
 		return Choice{}, err
 	}
-	return a.finish(ctx, g, func(ctx context.Context, g gauge) (Choice, error) {
-		s := &search{gauge: g, terrain: a.terrain}
-		switch {
-		case a.Budget > 0 && trials == 1:
-			return s.only(ctx, guess.Step, a.Budget)
-		case a.Budget > 0:
-			return s.minimiseNear(ctx, []int64{a.Budget}, guess.Step)
-		}
-		// The scout's count may be too low, but hardly by half.
-		first, err := s.firstBelow(ctx, guess.Step, a.Target, guess.Samples/2, min(2*guess.Samples+everyTimeUpTo, maxSamples))
-		switch {
-		case failure(err) != nil || err == nil && trials == 1:
-			return first, err
-		case err != nil:
-			return Choice{}, unmeasured{lsa.Absent(fmt.Sprintf("the expansion does not confirm the step of its lowest orders (%v)", err))}
-		}
-		return s.descend(ctx, first, a.Target)
-	})
+	i := slices.IndexFunc(choices, func(c Choice) bool { return c.MSE <= cmp.Or(a.Target, maxSurprise*guess.MSE) })
+	if i < 0 {
+		return Choice{}, cmp.Or(choices[0].Absent, "the expansion does not confirm the step that its low orders prefer")
+	}
+	return choices[i], nil
 }
 
-// bySimulation is the last resort, for the given reason.
-func (a *adviser) bySimulation(ctx context.Context, reason error) (Choice, error) {
+// around returns times near k: densest at it, and out to its margin on either side.
+func around(k int64) []int64 {
+	const eachSide = 200
+	times := []int64{k}
+	for _, distance := range lsa.LogTimes(1, margin(k)-k, eachSide) {
+		times = append(times, max(1, k-distance), k+distance)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(times)))
+}
+
+// bySimulation is the last resort, for the given reason. It starts from a guess, if there is one.
+func (a *adviser) bySimulation(ctx context.Context, reason error, guess Choice) (choice Choice, err error) {
 	a.basis, a.notes = BySimulation, []string{fmt.Sprintf("the steps were compared by simulation, on common random numbers, because %v", reason)}
-	if a.Budget > 0 {
-		g, err := a.simulationGauge(a.Budget)
-		if err != nil {
-			return Choice{}, err
-		}
-		return a.finish(ctx, g, a.run)
-	}
-	// A simulation's cost grows with the run, so it looks no further ahead than it must.
-	for horizon := int64(everyTimeUpTo); ; horizon *= horizonGrowth {
-		g, err := a.simulationGauge(horizon)
-		if err != nil {
-			return Choice{}, err
-		}
-		choice, err := a.finish(ctx, g, a.run)
-		if !errors.Is(err, errNotReached) {
-			return choice, err
+	// A simulation's cost grows with the run, so it looks no further ahead for a target than it must.
+	horizon := cmp.Or(a.Budget, max(everyTimeUpTo, margin(guess.Samples)))
+	for err = errNotReached; errors.Is(err, errNotReached); horizon *= horizonGrowth {
+		var g gauge
+		g, err = a.simulationGauge(horizon)
+		switch {
+		case err != nil:
+		case a.Budget == 0 && guess.Samples > everyTimeUpTo:
+			choice, err = a.near(ctx, g, guess)
+			guess = Choice{}
+		default:
+			choice, err = a.run(ctx, g)
 		}
 	}
+	a.notes = append(a.notes, fewRunsWarning(lsa.Curve{Runs: choice.Runs, Points: []lsa.Point{{Value: choice.MSE, StdErr: choice.StdErr}}})...)
+	return choice, err
 }

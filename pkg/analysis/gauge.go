@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"context"
-	"fmt"
 	"math"
 
 	"github.com/lsalab/lsalab/pkg/internal/model"
@@ -16,12 +15,16 @@ const (
 	longRun = 1000
 	// farHorizon is how far a search looks for a target if it knows no step that settles below it.
 	farHorizon = 1e12
+	// settled is the εk‖A‖ by which all but the slowest problems have reached their steady state.
+	settled = 1e6
+	// scoutPrecision is that to which a search at order 0 is worth taking.
+	scoutPrecision = 2e-3
 
 	// A simulation spends simulationShare of the work, unless that would leave it fewer than
 	// minRuns. At maxRuns the standard error is usually 1 or 2%.
 	simulationShare, minRuns, maxRuns = 0.25, 30, 4000
 	// horizonGrowth is the factor by which it looks further ahead each time.
-	horizonGrowth = 8
+	horizonGrowth = 4
 
 	errTooLong = lsa.Absent("simulating runs of that length would pass the limit on work, which can be raised")
 )
@@ -33,9 +36,7 @@ type gauge struct {
 	precision float64                                                     // the relative difference of errors that means nothing
 	horizon   int64                                                       // the last time that a search may try on its own
 
-	// These may be nil.
-	steady func(ctx context.Context, step float64) (float64, error)
-	notes  func(ctx context.Context, c Choice) ([]string, error)
+	steady func(ctx context.Context, step float64) (float64, error) // nil for a simulation
 }
 
 // unmeasured is the reason why a gauge cannot serve, where another one might.
@@ -55,92 +56,57 @@ func (a *adviser) exactGauge(e exactEngine) gauge {
 			return e.MSE(ctx, plan)
 		},
 		cost:      func(last int64) float64 { return setup + reading*outcomes + update*float64(min(last, longRun)) },
-		precision: 1e-10, horizon: farHorizon, steady: a.steadyBy(e, lsa.Effort{}),
+		precision: 1e-10, horizon: farHorizon,
+		steady: func(ctx context.Context, step float64) (float64, error) {
+			limit, err := moments.Steady(ctx, e.sys, step, a.Metric)
+			return limit.MSE, err
+		},
 	}
 }
 
-func (a *adviser) steadyBy(e engine, effort lsa.Effort) func(context.Context, float64) (float64, error) {
-	return func(ctx context.Context, step float64) (float64, error) {
-		limit, err := e.Steady(ctx, step, a.Metric, effort)
-		return limit.MSE, err
-	}
-}
-
-// orderCost returns the cost of a curve at one order of an expansion.
-func orderCost(ctx context.Context, e *moments.Expansion, order int) (func(last int64) float64, error) {
+// orderGauge returns one order of an expansion, whose errors are rough. It costs +Inf if it is too large.
+func (a *adviser) orderGauge(ctx context.Context, e *moments.Expansion, order int) gauge {
 	update, err := e.Cost(ctx, order)
-	return func(last int64) float64 { return update * float64(min(last, longRun)) }, err
-}
-
-// scoutGauge returns one low order of an expansion, whose errors are rough.
-func (a *adviser) scoutGauge(ctx context.Context, e *moments.Expansion) (gauge, error) {
-	last, effort := a.Budget, a.effort(1.0/globalTrials)
-	if last == 0 {
-		last = longRun
+	if err != nil {
+		update = math.Inf(1)
 	}
-	// Without the orders that estimate an error, the scout's step could not be confirmed.
-	if _, err := e.Cost(ctx, leastOrder); err != nil {
-		return gauge{}, err
-	}
-	order := 0
-	cost, err := orderCost(ctx, e, order)
-	for ; order < maxScoutOrder; order++ {
-		next, err := orderCost(ctx, e, order+1)
-		if err != nil || next(last) > scoutTrial {
-			break
-		}
-		cost = next
-	}
-	return gauge{
+	g := gauge{
 		curve: func(ctx context.Context, plan lsa.Plan) (lsa.Curve, error) {
-			plan.Metric, plan.Effort = a.Metric, effort
+			plan.Metric, plan.Effort = a.Metric, a.effort(1.0/localTrials)
 			return e.AtOrder(ctx, plan, order)
 		},
-		// Its steady state is its error after any time that matters.
-		steady: func(ctx context.Context, step float64) (float64, error) {
-			curve, err := e.AtOrder(ctx, lsa.Plan{Step: lsa.Constant(step), At: []int64{min(maxSamples, int64(min(settled*a.terrain.unit/step, float64(maxSamples))))}, Metric: a.Metric, Effort: effort}, order)
-			if err == nil && curve.Last().Absent != "" {
-				err = curve.Last().Absent
-			}
-			return curve.Last().Value, err
-		},
-		cost: cost, precision: effort.Tolerance, horizon: farHorizon,
-	}, err
+		cost:      func(last int64) float64 { return update * float64(min(last, longRun)) },
+		precision: a.effort(1).Tolerance / 10, horizon: farHorizon,
+	}
+	if order == 0 { // It is often off by several percent.
+		g.precision = max(g.precision, scoutPrecision)
+	}
+	g.steady = func(ctx context.Context, step float64) (float64, error) {
+		late := int64(min(settled*a.terrain.unit/step, float64(maxSamples)))
+		curve, err := g.curve(ctx, lsa.Plan{Step: lsa.Constant(step), At: []int64{late}})
+		if err == nil && curve.Last().Absent != "" {
+			err = curve.Last().Absent
+		}
+		return curve.Last().Value, err
+	}
+	return g
 }
 
-// settled is the εk‖A‖ by which all but the slowest problems have reached their steady state.
-const settled = 1e7
+// runCost estimates the seconds of one simulated run.
+func (a *adviser) runCost(last int64) float64 {
+	const overhead, parameter = 20e-9, 1e-9 // of an update
+	return (overhead + parameter*float64(len(a.problem.Theta0()))) * float64(last)
+}
 
-// leastOrder is the first at which an expansion has an estimate of its error.
-const leastOrder = 2
-
-// expansionGauge returns the expansion proper, if so many trials up to a time fit in the work.
-func (a *adviser) expansionGauge(ctx context.Context, e *moments.Expansion, last int64, trials int) (gauge, error) {
-	cost, err := orderCost(ctx, e, leastOrder)
-	if work := a.effort(1).Work; err == nil && trials > 1 && float64(trials)*cost(last) > work {
-		return gauge{}, unmeasured{lsa.Absent(fmt.Sprintf("a search with the expansion would take about %.2g s, past the limit on work of %.3g s", float64(trials)*cost(last), work))}
-	}
-	var notes []string
-	return gauge{
-		curve: func(ctx context.Context, plan lsa.Plan) (lsa.Curve, error) {
-			plan.Metric, plan.Effort = a.Metric, a.effort(1/float64(trials))
-			curve, err := e.MSE(ctx, plan)
-			notes = curve.Notes
-			return curve, err
-		},
-		notes: func(context.Context, Choice) ([]string, error) { return notes, nil },
-		cost:  cost, precision: a.effort(1).Tolerance,
-	}, err
+// affordableRuns returns how many runs each trial of a search could have, if it took all the work.
+func (a *adviser) affordableRuns(last int64) float64 {
+	return a.effort(1).Work / (globalTrials * a.runCost(last))
 }
 
 // simulationGauge returns a simulation with as many runs as the work allows, up to a time. Every
 // step sees the same random numbers, so the error is a smooth function of the step.
 func (a *adviser) simulationGauge(horizon int64) (gauge, error) {
-	const overhead, parameter = 20e-9, 1e-9 // the seconds of an update
-	run := func(last int64) float64 {
-		return (overhead + parameter*float64(len(a.problem.Theta0()))) * float64(last)
-	}
-	affordable := a.effort(1).Work / (globalTrials * run(horizon))
+	affordable := a.affordableRuns(horizon)
 	if affordable < minRuns {
 		return gauge{}, errTooLong
 	}
@@ -150,10 +116,7 @@ func (a *adviser) simulationGauge(horizon int64) (gauge, error) {
 			plan.Metric = a.Metric
 			return simulate.MSE(ctx, a.problem, plan, opts)
 		},
-		notes: func(_ context.Context, c Choice) ([]string, error) {
-			return fewRunsWarning(lsa.Curve{Runs: c.Runs, Points: []lsa.Point{{Value: c.MSE, StdErr: c.StdErr}}}), nil
-		},
-		cost: func(last int64) float64 { return float64(opts.Runs) * run(last) },
+		cost: func(last int64) float64 { return float64(opts.Runs) * a.runCost(last) },
 		// A tenth of the usual standard error.
 		precision: 0.1 / math.Sqrt(float64(opts.Runs)), horizon: horizon,
 	}, nil

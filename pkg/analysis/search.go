@@ -1,13 +1,9 @@
 package analysis
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
-
-	"github.com/lsalab/lsalab/pkg/internal/progress"
-	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
 const (
@@ -49,53 +45,6 @@ type search struct {
 	gauge
 	terrain
 	tried int64
-}
-
-// measure returns a step's choice at each time. Where the gauge has no value, the error is +Inf.
-func (s *search) measure(ctx context.Context, step float64, times []int64) ([]Choice, error) {
-	s.tried++
-	progress.Report(ctx, "trying steps", s.tried, 0)
-	curve, err := s.curve(progress.With(ctx, nil), lsa.Plan{Step: lsa.Constant(step), At: times})
-	choices := make([]Choice, len(curve.Points))
-	for i, p := range curve.Points {
-		choices[i] = Choice{
-			Step: step, Samples: p.K, MSE: p.Value, Absent: p.Absent, StdErr: p.StdErr, Runs: curve.Runs,
-			Accuracy: lsa.Accuracy{Order: curve.Accuracy.Order, RelativeError: p.RelativeError},
-		}
-		if math.IsNaN(p.Value) {
-			choices[i].MSE = math.Inf(1)
-		}
-	}
-	return choices, err
-}
-
-// try returns a step's best choice among the times.
-func (s *search) try(ctx context.Context, step float64, times []int64) (Choice, error) {
-	choices, err := s.measure(ctx, step, times)
-	if err != nil {
-		return Choice{}, err
-	}
-	return slices.MinFunc(choices, byError), nil
-}
-
-func byError(a, b Choice) int { return cmp.Compare(a.MSE, b.MSE) }
-
-// measured returns a choice, or the reason why the gauge has no value for it.
-func measured(c Choice, err error) (Choice, error) {
-	if err == nil && c.Absent != "" {
-		return Choice{}, unmeasured{c.Absent}
-	}
-	return c, err
-}
-
-// only returns the choice of one step.
-func (s *search) only(ctx context.Context, step float64, k int64) (Choice, error) {
-	return measured(s.try(ctx, step, []int64{k}))
-}
-
-// bestStep returns the step with the least error after k updates.
-func (s *search) bestStep(ctx context.Context, k int64) (Choice, error) {
-	return s.minimise(ctx, []int64{k})
 }
 
 // minimise searches all the steps, from those too small to move θ to those that blow it up.
@@ -209,9 +158,10 @@ func (s *search) refineAll(ctx context.Context, scan []Choice, times []int64) (C
 }
 
 // refine narrows three steps, of which the middle one is best, around their minimum. It takes the
-// vertex of their parabola, or a golden section if two moves have not halved the bracket.
+// vertex of their parabola while its moves keep shrinking, and otherwise a golden section (Brent,
+// "Algorithms for Minimization without Derivatives", chapter 5).
 func (s *search) refine(ctx context.Context, times []int64, low, best, high Choice) (Choice, error) {
-	previous, before := math.Inf(1), math.Inf(1) // the last two widths
+	previous, before := math.Inf(1), math.Inf(1) // the last two moves
 	// Within this share of the best step, a usual error differs by less than the precision.
 	tolerance := max(stepTolerance, math.Sqrt(s.precision))
 	for high.Step/low.Step > 1+3*tolerance && max(low.MSE, high.MSE) > best.MSE*(1+s.precision) {
@@ -223,12 +173,12 @@ func (s *search) refine(ctx context.Context, times []int64, low, best, high Choi
 		riseLeft, riseRight := low.MSE-best.MSE, high.MSE-best.MSE
 		move := (left*left*riseRight - right*right*riseLeft) / (2 * (left*riseRight - right*riseLeft))
 		switch {
-		case math.Abs(move) < tolerance && right-left <= before/2:
-			move = math.Copysign(tolerance, wider)
-		case math.IsNaN(move) || right-left > before/2:
+		case math.IsNaN(move) || math.Abs(move) > before/2 || before <= tolerance:
 			move = (2 - math.Phi) * wider
+		case math.Abs(move) < tolerance:
+			move = math.Copysign(tolerance, wider)
 		}
-		previous, before = right-left, previous
+		previous, before = math.Abs(move), previous
 
 		c, err := s.try(ctx, best.Step*math.Exp(move), times)
 		if err != nil {

@@ -140,11 +140,13 @@ func (e *Expansion) measure(ctx context.Context, step float64, metric lsa.Metric
 	return m, nil
 }
 
+// firstAnswerWork is the seconds that the orders up to a first answer may take, unless the user sets a limit.
+const firstAnswerWork = 60
+
 // climb returns the control of one question.
 func (x *expanded) climb(effort lsa.Effort, square bool) *orders.Climb {
-	effort = effort.WithDefaults()
 	return &orders.Climb{
-		Tolerance: effort.Tolerance, Limit: effort.Work * 1e9,
+		Tolerance: effort.WithDefaults().Tolerance, Limit: effort.WithDefaults().Work * 1e9, FirstLimit: cmp.Or(effort.Work, firstAnswerWork) * 1e9,
 		Cost: func(order int) (float64, error) { return x.Cost(order, square), x.Fits(order, square) },
 	}
 }

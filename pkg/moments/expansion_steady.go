@@ -170,7 +170,7 @@ func (e *Expansion) MaxStableStep(ctx context.Context, effort lsa.Effort) (float
 	if err != nil {
 		return 0, lsa.Accuracy{}, err
 	}
-	climb, edges, stride := x.climb(effort, true), new(orders.Series), 1.0
+	climb, edges, stride := x.climb(effort.WithDefaults(), true), new(orders.Series), 1.0
 	err = climb.Run(ctx, []*orders.Series{edges}, func(ctx context.Context, rung orders.Rung) error {
 		search := &edgeSearch{tolerance: rung.Noise(), stride: stride, margin: func(ctx context.Context, step float64) (float64, error) {
 			x, err := e.at(ctx, step)
@@ -199,6 +199,9 @@ func (e *Expansion) MaxStableStep(ctx context.Context, effort lsa.Effort) (float
 		return 0, lsa.Accuracy{}, err
 	}
 	edge, err := edges.Result()
+	if n := len(edges.Terms); err != nil && n > orders.MinOrder {
+		err = absent.Because("%v; the last three orders give %.3g, %.3g and %.3g", err, edges.Terms[n-3].Value[0], edges.Terms[n-2].Value[0], edges.Terms[n-1].Value[0])
+	}
 	if err != nil {
 		return 0, lsa.Accuracy{}, err
 	}

@@ -28,7 +28,9 @@ const (
 type Climb struct {
 	Tolerance float64
 	Limit     float64 // on all the work, in nanoseconds
-	Work      Work
+	// FirstLimit, if it is larger, holds up to MinOrder, without which there is no answer at all.
+	FirstLimit float64
+	Work       Work
 
 	// Cost returns a number to which the work at an order is about proportional, or why the order
 	// is out of reach.
@@ -76,7 +78,7 @@ func (c *Climb) Only(ctx context.Context, all []*Series, order int, compute func
 
 func (c *Climb) attempt(ctx context.Context, all []*Series, rung Rung, compute func(context.Context, Rung) error) error {
 	c.began = c.Work.Spent
-	err := c.Work.Within(progress.With(ctx, nil), c.Limit, func(ctx context.Context) error { return compute(ctx, rung) })
+	err := c.Work.Within(progress.With(ctx, nil), c.limit(rung.Order), func(ctx context.Context) error { return compute(ctx, rung) })
 	if err != nil && absent.Of(err) == "" {
 		return err
 	}
@@ -113,9 +115,9 @@ func (c *Climb) plan(all []*Series, order int) Rung {
 			s.Closed = c.failure(max(order, MinOrder), unreachable)
 		case order > maxOrder || s.stalled():
 			s.Closed = errStalled
-		case c.Work.Spent+growth*s.cost > c.Limit:
+		case c.Work.Spent+growth*s.cost > c.limit(order):
 			s.Closed = absent.Because("order %d would take the work to about %.2g s, past its limit of %.3g s",
-				max(order, MinOrder), (c.Work.Spent+growth*s.cost)/1e9, c.Limit/1e9)
+				max(order, MinOrder), (c.Work.Spent+growth*s.cost)/1e9, c.limit(order)/1e9)
 		default:
 			rung.Open, change = append(rung.Open, i), max(change, s.change(order-1))
 		}
@@ -124,9 +126,16 @@ func (c *Climb) plan(all []*Series, order int) Rung {
 	return rung
 }
 
+func (c *Climb) limit(order int) float64 {
+	if order <= MinOrder {
+		return max(c.Limit, c.FirstLimit)
+	}
+	return c.Limit
+}
+
 func (c *Climb) failure(order int, err error) absent.Absent {
 	if errors.Is(err, errWork) {
-		return absent.Because("order %d passes the limit on work, of %.3g s", order, c.Limit/1e9)
+		return absent.Because("order %d passes the limit on work, of %.3g s", order, c.limit(order)/1e9)
 	}
 	return absent.Because("at order %d %v", order, err)
 }
