@@ -24,8 +24,11 @@ const (
 	maxSurprise = 1.5
 	// enoughRuns is how many runs make a simulation a better guide than the lowest order.
 	enoughRuns = 2000
+	// simulatedGrowth is the factor by which a simulation looks further ahead for a target each time.
+	simulatedGrowth = 4
 
-	errTooDear = lsa.Absent("a search with the expansion would pass the limit on work")
+	errUnconfirmed = lsa.Absent("the expansion does not confirm the step that its low orders prefer")
+	errTooDear     = lsa.Absent("a search with the expansion would pass the limit on work")
 )
 
 // adviser decides how to measure the error for one goal, and has a [search] find the step.
@@ -98,7 +101,7 @@ func unitStep(problem lsa.Model, c lsa.Constants) (float64, error) {
 func (a *adviser) run(ctx context.Context, g gauge) (Choice, error) {
 	s := &search{gauge: g, terrain: a.terrain}
 	if a.Budget > 0 {
-		return s.minimise(ctx, []int64{a.Budget})
+		return s.minimise(ctx, []int64{a.Budget}, 0)
 	}
 	return s.fewestSamples(ctx, a.Target)
 }
@@ -109,7 +112,7 @@ func (a *adviser) near(ctx context.Context, g gauge, guess Choice) (Choice, erro
 	if a.Budget > 0 {
 		return s.minimiseNear(ctx, []int64{a.Budget}, guess.Step)
 	}
-	first, err := s.firstBelow(ctx, guess.Step, a.Target, 0, margin(guess.Samples))
+	first, err := s.firstBelow(ctx, guess.Step, a.Target, margin(guess.Samples))
 	if errors.Is(err, errNotReached) { // The step settles above the target, so a smaller one is needed.
 		first, err = s.minimiseNear(ctx, []int64{margin(guess.Samples)}, guess.Step)
 	}
@@ -153,8 +156,11 @@ func (a *adviser) byExpansion(ctx context.Context, e *moments.Expansion) (Choice
 	if err == nil {
 		choice, err = a.confirm(ctx, e, choice)
 	}
-	if lsa.Reason(err) == "" {
+	if lsa.Reason(err) == "" || guess.Samples == 0 && errors.Is(err, errNotReached) {
 		return choice, err
+	}
+	if errors.Is(err, errNotReached) {
+		err = errUnconfirmed
 	}
 	return a.bySimulation(ctx, err, guess)
 }
@@ -200,7 +206,7 @@ func (a *adviser) confirm(ctx context.Context, e *moments.Expansion, guess Choic
 	}
 	i := slices.IndexFunc(choices, func(c Choice) bool { return c.MSE <= cmp.Or(a.Target, maxSurprise*guess.MSE) })
 	if i < 0 {
-		return Choice{}, cmp.Or(choices[0].Absent, "the expansion does not confirm the step that its low orders prefer")
+		return Choice{}, cmp.Or(choices[0].Absent, errUnconfirmed)
 	}
 	return choices[i], nil
 }
@@ -220,7 +226,7 @@ func (a *adviser) bySimulation(ctx context.Context, reason error, guess Choice) 
 	a.basis, a.notes = BySimulation, []string{fmt.Sprintf("the steps were compared by simulation, on common random numbers, because %v", reason)}
 	// A simulation's cost grows with the run, so it looks no further ahead for a target than it must.
 	horizon := cmp.Or(a.Budget, max(everyTimeUpTo, margin(guess.Samples)))
-	for err = errNotReached; errors.Is(err, errNotReached); horizon *= horizonGrowth {
+	for err = errNotReached; errors.Is(err, errNotReached); horizon *= simulatedGrowth {
 		var g gauge
 		g, err = a.simulationGauge(horizon)
 		switch {

@@ -13,18 +13,12 @@ import (
 const (
 	// Without sampling, a curve costs as much as following it for longRun updates, or as far as it goes.
 	longRun = 1000
-	// farHorizon is how far a search looks for a target if it knows no step that settles below it.
-	farHorizon = 1e12
-	// settled is the εk‖A‖ by which all but the slowest problems have reached their steady state.
-	settled = 1e6
 	// scoutPrecision is that to which a search at order 0 is worth taking.
-	scoutPrecision = 2e-3
+	scoutPrecision = 1e-2
 
 	// A simulation spends simulationShare of the work, unless that would leave it fewer than
 	// minRuns. At maxRuns the standard error is usually 1 or 2%.
 	simulationShare, minRuns, maxRuns = 0.25, 30, 4000
-	// horizonGrowth is the factor by which it looks further ahead each time.
-	horizonGrowth = 4
 
 	errTooLong = lsa.Absent("simulating runs of that length would pass the limit on work, which can be raised")
 )
@@ -34,9 +28,11 @@ type gauge struct {
 	curve     func(ctx context.Context, plan lsa.Plan) (lsa.Curve, error) // given the step and the times
 	cost      func(last int64) float64                                    // of a curve, in estimated seconds
 	precision float64                                                     // the relative difference of errors that means nothing
-	horizon   int64                                                       // the last time that a search may try on its own
 
-	steady func(ctx context.Context, step float64) (float64, error) // nil for a simulation
+	// A search for a target looks this far ahead at first, and at most.
+	firstHorizon, horizon int64
+
+	steady func(ctx context.Context, step float64) (float64, error) // may be nil
 }
 
 // unmeasured is the reason why a gauge cannot serve, where another one might.
@@ -56,7 +52,7 @@ func (a *adviser) exactGauge(e exactEngine) gauge {
 			return e.MSE(ctx, plan)
 		},
 		cost:      func(last int64) float64 { return setup + reading*outcomes + update*float64(min(last, longRun)) },
-		precision: 1e-10, horizon: farHorizon,
+		precision: 1e-10, firstHorizon: everyTimeUpTo, horizon: maxSamples,
 		steady: func(ctx context.Context, step float64) (float64, error) {
 			limit, err := moments.Steady(ctx, e.sys, step, a.Metric)
 			return limit.MSE, err
@@ -70,24 +66,24 @@ func (a *adviser) orderGauge(ctx context.Context, e *moments.Expansion, order in
 	if err != nil {
 		update = math.Inf(1)
 	}
+	// At unstable steps the lowest orders have dips that are not real.
+	ceiling := 2 * a.terrain.unit
+	if a.terrain.edge.Absent == "" {
+		ceiling = a.terrain.edge.Value
+	}
 	g := gauge{
 		curve: func(ctx context.Context, plan lsa.Plan) (lsa.Curve, error) {
+			if order < leastOrder && plan.Step.At(0) > ceiling {
+				return absentCurve("", plan, "the step is too large for so low an order"), nil
+			}
 			plan.Metric, plan.Effort = a.Metric, a.effort(1.0/localTrials)
 			return e.AtOrder(ctx, plan, order)
 		},
 		cost:      func(last int64) float64 { return update * float64(min(last, longRun)) },
-		precision: a.effort(1).Tolerance / 10, horizon: farHorizon,
+		precision: a.effort(1).Tolerance / 10, firstHorizon: everyTimeUpTo, horizon: maxSamples,
 	}
 	if order == 0 { // It is often off by several percent.
 		g.precision = max(g.precision, scoutPrecision)
-	}
-	g.steady = func(ctx context.Context, step float64) (float64, error) {
-		late := int64(min(settled*a.terrain.unit/step, float64(maxSamples)))
-		curve, err := g.curve(ctx, lsa.Plan{Step: lsa.Constant(step), At: []int64{late}})
-		if err == nil && curve.Last().Absent != "" {
-			err = curve.Last().Absent
-		}
-		return curve.Last().Value, err
 	}
 	return g
 }
@@ -118,6 +114,6 @@ func (a *adviser) simulationGauge(horizon int64) (gauge, error) {
 		},
 		cost: func(last int64) float64 { return float64(opts.Runs) * a.runCost(last) },
 		// A tenth of the usual standard error.
-		precision: 0.1 / math.Sqrt(float64(opts.Runs)), horizon: horizon,
+		precision: 0.1 / math.Sqrt(float64(opts.Runs)), firstHorizon: horizon, horizon: horizon,
 	}, nil
 }

@@ -20,8 +20,12 @@ const (
 	// bracketTimes is the number of times into which one curve cuts the bracket around a crossing.
 	bracketTimes = 48
 
-	errTooMany    = lsa.Absent("it takes more than 1e18 updates")
-	errNotReached = lsa.Absent("no step that was tried reaches the target")
+	// horizonGrowth is the factor by which each search for a first choice looks further ahead.
+	horizonGrowth = 100
+	// Past patientHorizon, they end once one lowers the error by less than the share leastGain.
+	patientHorizon, leastGain = 1e5, 0.01
+
+	errNotReached = lsa.Absent("no step reaches the target: the error levels off above it, or needs more than 1e18 updates")
 )
 
 // fewestSamples returns the fewest updates at which some step reaches the target. From any choice
@@ -34,8 +38,12 @@ func (s *search) fewestSamples(ctx context.Context, target float64) (Choice, err
 		if err != nil || best.Samples == 1 {
 			break
 		}
+		last := s.before(best.Samples)
+		if s.dear(last) { // Most such dips come early, where trials are cheap.
+			last = min(last, everyTimeUpTo)
+		}
 		var earlier Choice
-		earlier, err = s.below(ctx, target, s.before(best.Samples))
+		earlier, err = s.below(ctx, target, last)
 		if lsa.Reason(err) != "" {
 			return best, nil
 		}
@@ -44,40 +52,46 @@ func (s *search) fewestSamples(ctx context.Context, target float64) (Choice, err
 	return best, err
 }
 
-// anyBelow returns some choice that reaches the target, by a step that settles below it if there is one.
+// anyBelow returns some choice that reaches the target. That is by a step that settles below it, or
+// else by searches that look further and further ahead, for as long as that lowers the error.
 func (s *search) anyBelow(ctx context.Context, target float64) (Choice, error) {
+	horizon := s.horizon
 	if s.steady != nil && s.edge.Absent == "" {
 		step, err := s.settlingBelow(ctx, target)
 		var first Choice
 		if err == nil {
-			first, err = s.firstBelow(ctx, step, target, 0, maxSamples)
+			first, err = s.firstBelow(ctx, step, target, maxSamples)
 		}
 		if lsa.Reason(err) == "" {
 			return first, err
 		}
-		if errors.Is(err, errTooMany) || errors.Is(err, errNotReached) {
-			first, err = s.below(ctx, target, everyTimeUpTo)
-			if lsa.Reason(err) != "" {
-				err = errTooMany
-			}
-			return first, err
+		if errors.Is(err, errNotReached) { // Only an early dip is left.
+			horizon = s.firstHorizon
 		}
 	}
-	return s.below(ctx, target, s.horizon)
+	for last, before := s.firstHorizon, math.Inf(1); ; last = min(last, horizon/horizonGrowth) * horizonGrowth {
+		best, err := s.below(ctx, target, last)
+		levelled := last > patientHorizon && best.MSE > (1-leastGain)*before
+		if last >= horizon || levelled || !errors.Is(err, errNotReached) {
+			return best, err
+		}
+		before = best.MSE
+	}
 }
 
-// below searches all steps for one that reaches the target by a time.
+// below searches all steps for one that reaches the target by a time. With errNotReached it returns
+// the nearest that any comes.
 func (s *search) below(ctx context.Context, target float64, last int64) (Choice, error) {
 	times := append(lsa.LogTimes(1, last, int(timesPerDecade*math.Log10(float64(last)))), s.lastFew(last)...)
 	for k := range min(last, everyTimeUpTo) {
 		times = append(times, k+1)
 	}
-	best, err := s.minimise(ctx, slices.Compact(slices.Sorted(slices.Values(times))))
+	best, err := s.minimise(ctx, slices.Compact(slices.Sorted(slices.Values(times))), target)
 	switch {
 	case err != nil:
 		return Choice{}, err
 	case best.MSE > target:
-		return Choice{}, errNotReached
+		return best, errNotReached
 	}
 	return s.hasten(ctx, best, target)
 }
@@ -101,7 +115,7 @@ func (s *search) descend(ctx context.Context, best Choice, target float64) (Choi
 
 // hasten moves a choice that reaches the target to the first time at which its step does.
 func (s *search) hasten(ctx context.Context, c Choice, target float64) (Choice, error) {
-	first, err := s.firstBelow(ctx, c.Step, target, 0, c.Samples)
+	first, err := s.firstBelow(ctx, c.Step, target, c.Samples)
 	if lsa.Reason(err) != "" { // Another set of times has rounded the error differently.
 		return c, nil
 	}
@@ -133,20 +147,13 @@ func (s *search) settlingBelow(ctx context.Context, target float64) (float64, er
 		}
 		step *= math.Max(1e-3, room/excess/2) // for small steps the excess is proportional to the step
 	}
-	return 0, errTooMany
+	return 0, errNotReached
 }
 
-// firstBelow returns the first time, after one and up to another, at which a step's error is at most the target.
-func (s *search) firstBelow(ctx context.Context, step, target float64, after, last int64) (Choice, error) {
-	found := Choice{Absent: errNotReached}
-	for ; found.Absent != "" || found.Samples > after+s.resolution(after); last = found.Samples - 1 {
-		times := evenTimes(last-after, bracketTimes)
-		if found.Absent != "" && after == 0 { // Nothing is known yet of the time's size.
-			times = lsa.LogTimes(1, last, bracketTimes)
-		}
-		for i := range times {
-			times[i] += after
-		}
+// firstBelow returns the first time up to last at which a step's error is at most the target.
+func (s *search) firstBelow(ctx context.Context, step, target float64, last int64) (Choice, error) {
+	found, after := Choice{Absent: errNotReached}, int64(0)
+	for times := lsa.LogTimes(1, last, bracketTimes); ; times = evenTimes(after, found.Samples-1) {
 		choices, err := s.measure(ctx, step, times)
 		if err != nil {
 			return Choice{}, err
@@ -156,21 +163,21 @@ func (s *search) firstBelow(ctx context.Context, step, target float64, after, la
 		case i < 0 && found.Absent != "":
 			return Choice{}, cmp.Or(choices[len(choices)-1].Absent, found.Absent)
 		case i < 0:
-			after = found.Samples
+			return found, nil
 		case i > 0:
 			after = times[i-1]
 		}
-		if i >= 0 {
-			found = choices[i]
+		found = choices[i]
+		if found.Samples <= after+s.resolution(after) {
+			return found, nil
 		}
 	}
-	return found, nil
 }
 
-// evenTimes returns at most n evenly spaced times that end with last.
-func evenTimes(last, n int64) []int64 {
+// evenTimes returns evenly spaced times after one, which end with last.
+func evenTimes(after, last int64) []int64 {
 	var times []int64
-	for k, gap := last, (last+n-1)/n; k > 0; k -= gap {
+	for k, gap := last, (last-after+bracketTimes-1)/bracketTimes; k > after; k -= gap {
 		times = append(times, k)
 	}
 	slices.Reverse(times)

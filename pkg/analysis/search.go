@@ -13,15 +13,18 @@ const (
 	// stability by at most maxOvershoot, until the error is blownUp times the least.
 	maxExtension, maxOvershoot, blownUp = 1e15, 1e3, 1e4
 
-	// closerLook is the seconds spent between the steps of the first scan, on a number of trials in
-	// the range given. A gap is not split below the relative width minGap.
-	closerLook, minCloser, maxCloser, minGap = 0.2, 4, 400, 0.004
+	// closerLook is the seconds spent between the steps of the first scan, on at most maxCloser
+	// trials. A gap is not split below the relative width minGap.
+	closerLook, maxCloser, minGap = 0.2, 400, 0.004
+	// A trial of more than dearTrial seconds is dear. A scan then ends once the error is risen times
+	// the least, since large steps are the dearest, and a minimum is refined to dearPrecision only.
+	dearTrial, risen, dearPrecision = 0.05, 3, 1e-6
 	// hiddenSlope is how steeply the error may dip between two steps without a sign at either, on a
 	// log-log scale.
 	hiddenSlope = 4
 
-	// maxRefined is the most minima that are refined, each to the relative stepTolerance.
-	maxRefined, stepTolerance = 8, 1e-5
+	// maxRefined is the most minima that are refined.
+	maxRefined = 8
 )
 
 // terrain is what is known of the error before a search.
@@ -47,17 +50,25 @@ type search struct {
 	tried int64
 }
 
-// minimise searches all the steps, from those too small to move θ to those that blow it up.
-func (s *search) minimise(ctx context.Context, times []int64) (Choice, error) {
+func (s *search) dear(last int64) bool { return s.cost(last) > dearTrial }
+
+// minimise searches all the steps, from those too small to move θ to those that blow it up. It ends
+// early if the first scan finds an error that is good enough.
+func (s *search) minimise(ctx context.Context, times []int64, enough float64) (Choice, error) {
 	const still = 0.1 // an εk‖A‖ at which θ hardly moves
 	last, top := times[len(times)-1], s.top()
 	goOn := func(scan []Choice) bool {
-		step := scan[len(scan)-1].Step
-		return step < top || step < maxOvershoot*top && scan[len(scan)-1].MSE < blownUp*slices.MinFunc(scan, byError).MSE
+		end, least := scan[len(scan)-1], slices.MinFunc(scan, byError).MSE
+		if s.dear(last) {
+			return end.Step < top && end.MSE < risen*least
+		}
+		return end.Step < top || end.Step < maxOvershoot*top && end.MSE < blownUp*least
 	}
 	scan, err := s.scan(ctx, times, min(top, still*s.unit/float64(last)), scanRatio, goOn)
-	closer := int(min(max(closerLook/s.cost(last), minCloser), maxCloser))
-	for ; err == nil && closer > 0; closer-- {
+	if err == nil && slices.MinFunc(scan, byError).MSE < enough {
+		return slices.MinFunc(scan, byError), nil
+	}
+	for closer := int(min(closerLook/s.cost(last), maxCloser)); err == nil && closer > 0; closer-- {
 		i := s.likeliestGap(scan, last)
 		if i < 0 {
 			break
@@ -162,9 +173,12 @@ func (s *search) refineAll(ctx context.Context, scan []Choice, times []int64) (C
 // "Algorithms for Minimization without Derivatives", chapter 5).
 func (s *search) refine(ctx context.Context, times []int64, low, best, high Choice) (Choice, error) {
 	previous, before := math.Inf(1), math.Inf(1) // the last two moves
-	// Within this share of the best step, a usual error differs by less than the precision.
-	tolerance := max(stepTolerance, math.Sqrt(s.precision))
-	for high.Step/low.Step > 1+3*tolerance && max(low.MSE, high.MSE) > best.MSE*(1+s.precision) {
+	precision := s.precision
+	if s.dear(times[len(times)-1]) {
+		precision = max(precision, dearPrecision)
+	}
+	tolerance := math.Sqrt(precision) // of the step, since the error is flat at its minimum
+	for high.Step/low.Step > 1+3*tolerance && max(low.MSE, high.MSE) > best.MSE*(1+precision) {
 		left, right := math.Log(low.Step/best.Step), math.Log(high.Step/best.Step)
 		wider := right
 		if -left > right {
