@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -55,7 +56,8 @@ func TestBadUsage(t *testing.T) {
 		"analyze appendix-e --step 1e309":               `"1e309" is out of range`,
 		"fit - --discount 0 --radius 1e-400":            `"1e-400" is out of range`,
 		"analyze --step 1":                              "PROBLEM",
-		"analyze appendix-e":                            "step",
+		"analyze appendix-e --at 10":                    "needs a --step",
+		"analyze boyan --step 1 --work 0":               "positive",
 		"analyze appendix-e --step big":                 "big",
 		"analyze appendix-e --step 0,1":                 "such as 0.01",
 		"analyze appendix-e --step 1 --at 1.5":          "whole number",
@@ -84,6 +86,8 @@ func TestBadInput(t *testing.T) {
 		"simulate appendix-e --step 1 --at 1 --runs 0":             "runs",
 		"simulate appendix-e --step 1 --at 1 --runs 1 --average x": "polyak",
 		"advise appendix-e --budget 9e18":                          "the budget",
+		"analyze boyan --step 1 --tolerance 1e-9":                  "at least 1e-07",
+		"advise boyan --budget 9 --method rg --lambda 0.5":         "needs a method with a trace",
 		"advise appendix-e --target -1":                            "positive",
 	} {
 		wantRefusal(t, line, exitInput, word)
@@ -95,10 +99,13 @@ func TestReportsSpeakPlainly(t *testing.T) {
 		"analyze appendix-e --step 1e-4 --at 0,1e6":                                          {"Does Theorem 7 apply?\n  Yes", "At most 0.0001329.", "settles at 0.0001"},
 		"analyze appendix-e --step 0.2":                                                      {"  No: ", "fourth moment"},
 		"analyze appendix-e --step 0.5":                                                      {"no steady state"},
-		"analyze frozenlake-4x4 --step 0.1 --lambda 0.5":                                     {"TD(0.5) on", "τ ≤", "cannot say"},
+		"analyze boyan --step 0.1 --lambda 0.5":                                              {"TD(0.5) on", "τ ≤", "from an expansion up to order"},
+		"analyze frozenlake-8x8 --step 0.1 --lambda 0.5":                                     {"cannot say", "memory"},
+		"analyze two-state-td":                                                               {"Yes, at small steps", "stable below 3.64"},
+		"advise two-state-td --budget 100 --lambda 0,0.5 --method td,rg":                     {"Which method is best?", "TD(0.5)", "RG", "its own θ*"},
 		"simulate appendix-e --step 0.2 --at 10,100 --runs 100":                              {"±", "fourth moment", "Runs: 100"},
 		"advise two-state-td --budget 1e4":                                                   {"stable below 3.64", "best for 10000 updates"},
-		"analyze random-walk-5 --step 0.1 --lambda 1":                                        {"θ* = (0.1667,", "Assumption 2 (bounded) fails", "Assumption 3 (Hurwitz) holds"},
+		"analyze random-walk-5 --step 0.1 --lambda 1 --work 1":                               {"θ* = (0.1667,", "Assumption 2 (bounded) fails", "Assumption 3 (Hurwitz) holds"},
 		"analyze baird --method tdc --step 0.005 --metric mspbe":                             {"linearly dependent", "is mean-square stable"},
 		"analyze baird --step 0.005":                                                         {"not mean-square stable"},
 		"advise baird --method tdc --budget 1000":                                            {"stable below 0.02655"},
@@ -149,9 +156,29 @@ func TestExtremeStepsAreFindings(t *testing.T) {
 	}
 }
 
-func TestTracesHaveNoExactFields(t *testing.T) {
-	want := map[string]any{"stable": nil, "bias": nil, "steady_mse": nil, "mse": nil}
-	compareJSON(t, "exact", want, answerOf(t, "analyze frozenlake-4x4 --step 0.1 --lambda 0.5 --at 10")["exact"], 0, caseTolerance)
+func TestTracesHaveAnExpansion(t *testing.T) {
+	exact := answerOf(t, "analyze boyan --step 0.1 --lambda 0.5 --at 10 --tolerance 1e-3")["exact"].(map[string]any)
+	if e := exact["relative_error"].(float64); exact["basis"] != "expansion" || exact["order"].(float64) < 2 || e <= 0 || e > 1e-3 || exact["stable"] != true {
+		t.Errorf("got %v", exact)
+	}
+}
+
+func TestAnalyzeWithoutAStep(t *testing.T) {
+	answer := answerOf(t, "analyze appendix-e")
+	compareJSON(t, "exact", map[string]any{"stable": nil, "reason": "no step was given", "max_stable_step": 0.4}, answer["exact"], 0, 1e-6)
+	if answer["step"] != nil || answer["theorem7"].(map[string]any)["max_step"] == nil {
+		t.Errorf("got %v", answer)
+	}
+}
+
+func TestAdviseNamesTheBestMethod(t *testing.T) {
+	const line = "advise two-state-td --metric value --budget 100 --lambda "
+	best := answerOf(t, line+"0,0.9")
+	second := best["runners_up"].([]any)[0].(map[string]any)
+	alone := answerOf(t, fmt.Sprint(line, best["lambda"]))
+	if best["method"] != "td" || best["mse"] != alone["mse"] || best["basis"] != alone["basis"] || best["mse"].(float64) > second["mse"].(float64) {
+		t.Errorf("together %v, and alone %v", best, alone)
+	}
 }
 
 func TestWorkersDoNotChangeTheBytes(t *testing.T) {

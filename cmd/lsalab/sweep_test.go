@@ -41,7 +41,8 @@ func TestSweepAgreesWithSimulateAndWithItsShards(t *testing.T) {
 	if want := []string{"step", "lambda", "k", "bound", "exact", "simulated", "stderr"}; !slices.Equal(rows[0][2:9], want) {
 		t.Errorf("the header is %q", rows[0])
 	}
-	if want := []string{"0.1", "0.5", "1000", "", "", strconv.FormatFloat(mse, 'g', -1, 64)}; rows[1][2] != "1e-09" || !slices.Equal(rows[8][2:8], want) {
+	exact := floatsOf(answerOf(t, "analyze two-state-td --step 0.1 --lambda 0.5 --at 10,1e3")["exact"].(map[string]any)["mse"])[1]
+	if want := []string{"0.1", "0.5", "1000", "", strconv.FormatFloat(exact, 'g', -1, 64), strconv.FormatFloat(mse, 'g', -1, 64)}; rows[1][2] != "1e-09" || !slices.Equal(rows[8][2:8], want) {
 		t.Errorf("the last row is %q, want %q", rows[8], want)
 	}
 	wantRefusal(t, smallSweep+single+" --seed 2", exitInput, "the seed is 1 there and 2 here")

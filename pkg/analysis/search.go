@@ -60,7 +60,7 @@ func (s *search) minimise(ctx context.Context, times []int64, enough float64) (C
 	goOn := func(scan []Choice) bool {
 		end, least := scan[len(scan)-1], slices.MinFunc(scan, byError).MSE
 		if s.dear(last) {
-			return end.Step < top && end.MSE < risen*least
+			return end.Step*scanRatio < top && end.MSE < risen*least
 		}
 		return end.Step < top || end.Step < maxOvershoot*top && end.MSE < blownUp*least
 	}

@@ -31,7 +31,7 @@ type Curve struct {
 
 	MeanStdErr float64 // the standard error of [Curve.Mean], for a simulated curve
 
-	Accuracy Accuracy // of all its values, if they come from an expansion
+	Accuracy Accuracy `json:",omitzero"` // of all its values, if they come from an expansion
 }
 
 // Point is the value of a [Curve] after K updates. Its fields are

@@ -2,6 +2,7 @@ package td_test
 
 import (
 	"math"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -73,12 +74,12 @@ func TestEveryMethodInEveryEngine(t *testing.T) {
 			if !(math.Abs(simulated.Value-want) < 4*simulated.StdErr) {
 				t.Errorf("%v: simulated %+v, and by paths %v", method, simulated, want)
 			}
-			advice, report := must(analysis.Advise(ctx, model, analysis.Goal{Budget: 100})), must(analysis.Analyze(ctx, model, plan))
-			if traced := builtIn.Lambda > 0 || builtIn.Algorithm == td.ETD; traced {
-				if exact.Absent == "" || advice.Exact.Absent == "" || report.SteadyMSE.Absent == "" {
-					t.Errorf("%v has a trace, and the exact error %+v", method, exact)
-				}
-			} else if !scalar.EqualWithinRel(exact.Value, want, 1e-9) || advice.Exact.Absent != "" || report.SteadyMSE.Absent != "" {
+			effort := lsa.Effort{Tolerance: 0.01, Work: 1}
+			advice := must(analysis.Advise(ctx, model, analysis.Goal{Budget: 20, Effort: effort}))
+			report := must(analysis.Analyze(ctx, model, lsa.Plan{Step: lsa.Constant(0.02), Effort: effort}))
+			// Importance weights may give a trace infinite moments, and so the error no limit.
+			settles := report.SteadyMSE.Absent == "" || strings.Contains(string(report.SteadyMSE.Absent), "moments are infinite")
+			if !scalar.EqualWithinRel(exact.Value, want, 1e-9+exact.RelativeError) || advice.Exact.Absent != "" || !settles {
 				t.Errorf("%v: exact %+v, by paths %v; advice %+v, steady %v", method, exact, want, advice.Exact, report.SteadyMSE)
 			}
 		}

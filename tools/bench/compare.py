@@ -146,6 +146,25 @@ def own_rule(rounds: int) -> Iterable[list[str]]:
             yield [name.replace("-", " "), value]
 
 
+def expansions() -> Iterable[list[str]]:
+    cases = {"10x4": "1 s", "10x4-dense": "1 s", "frozenlake-4x4": "10 s", "random-walk-19": "30 s"}
+    for name, target in cases.items():
+        flags = ["-run=^$", f"-bench=Expansion/^{name}$", "-benchtime=1x"]
+        line = re.search(r"^Benchmark\S+\s+1\s(.*)", go("test", *flags, "./pkg/analysis"), re.M)
+        assert line, name
+        m = {unit: float(value) for value, unit in re.findall(r"(\S+) (\S+)", line[1])}
+        yield [
+            name,
+            f"{m['tolerance']:.0e} in {target}",
+            f"{m['order']:.0f}",
+            f"{m['stated']:.1e}",
+            f"{m['ns/op'] / 1e9:.3g}",
+            f"{m['peak-MB']:.0f}",
+            f"{m['simulator-s']:.2g}",
+            f"{m['apart']:.2%} ± {m['spread']:.2%}",
+        ]
+
+
 def go_benchmarks() -> Iterable[list[str]]:
     for package in "moments", "lsa", "markov":
         output = go("test", "-run=^$", "-bench=.", "-benchtime=1x", "-benchmem", f"./pkg/{package}")
@@ -155,7 +174,7 @@ def go_benchmarks() -> Iterable[list[str]]:
 
 
 def main() -> None:
-    parts = ["simulation", "scaling", "plans", "methods", "own-rule", "steady", "exact"]
+    parts = ["simulation", "scaling", "plans", "methods", "own-rule", "steady", "exact", "traces"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--only", default="", help="a pattern for the names of workloads")
@@ -194,6 +213,10 @@ def main() -> None:
         table(
             "Exact answers and constants", ["Benchmark", "Seconds", "MB allocated"], go_benchmarks()
         )
+    if "traces" in args.parts:
+        header = ["Problem", "Target", "Order", "Stated error", "Seconds", "Peak MB"]
+        header += ["Simulator's seconds", "Largest gap to a simulation"]
+        table("A steady state and a curve of TD(0.8)", header, expansions())
 
 
 if __name__ == "__main__":

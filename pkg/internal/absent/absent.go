@@ -30,7 +30,7 @@ type Point struct {
 	StdErr float64 // of a simulated value; NaN if it is unknown, 0 for other kinds
 	Absent Absent  // why there is no value; empty if there is one
 
-	RelativeError float64 // estimated, of a value from an expansion; 0 for others
+	RelativeError float64 `json:",omitzero"` // estimated, of a value from an expansion; 0 for others
 }
 
 // At returns points that are absent, for this reason, at the given times.

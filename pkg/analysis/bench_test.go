@@ -1,0 +1,69 @@
+package analysis_test
+
+import (
+	"math"
+	"runtime"
+	"testing"
+	"time"
+
+	"github.com/lsalab/lsalab/pkg/catalog"
+	"github.com/lsalab/lsalab/pkg/internal/testproblem"
+	"github.com/lsalab/lsalab/pkg/lsa"
+	"github.com/lsalab/lsalab/pkg/moments"
+	"github.com/lsalab/lsalab/pkg/simulate"
+	"github.com/lsalab/lsalab/pkg/td"
+)
+
+// BenchmarkExpansion times a steady state and a curve of 20 times, at λ = 0.8 and step 0.1. Beside
+// that it times a simulation of the curve, and scales its runs until the largest standard error would
+// be the tolerance. The memory is the process's peak, so run one case at a time.
+func BenchmarkExpansion(b *testing.B) {
+	random := func(successors int) *td.Process {
+		return testproblem.Process(b, testproblem.Rewards(testproblem.Rand(1), 10, 4, successors, false))
+	}
+	builtIn := func(name string) *td.Process {
+		return must(catalog.Load(b.Context(), name, catalog.Options{})).Process
+	}
+	for _, c := range []struct {
+		name      string
+		process   *td.Process
+		tolerance float64
+	}{
+		{"10x4", random(3), 1e-6}, {"10x4-dense", random(10), 1e-6},
+		{"frozenlake-4x4", builtIn("frozenlake-4x4"), 1e-3}, {"random-walk-19", builtIn("random-walk-19"), 1e-2},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			const step, runs = 0.1, 200_000
+			problem, effort := must(c.process.Model(td.Method{Lambda: 0.8})), lsa.Effort{Tolerance: c.tolerance}
+			plan := lsa.Plan{Step: lsa.Constant(step), At: lsa.LogTimes(1, 1e4, 20), Effort: effort}
+			var curve lsa.Curve
+			var limit moments.Limit
+			for b.Loop() {
+				e := must(moments.NewExpansion(problem))
+				limit, curve = must(e.Steady(b.Context(), step, lsa.Metric{}, effort)), must(e.MSE(b.Context(), plan))
+			}
+			var memory runtime.MemStats
+			runtime.ReadMemStats(&memory)
+			started := time.Now()
+			simulated := must(simulate.MSE(b.Context(), problem, plan, simulate.Options{Runs: runs, Seed: 1}))
+			seconds, spread, apart := time.Since(started).Seconds(), 0.0, 0.0
+			for i, p := range simulated.Points {
+				spread, apart = max(spread, p.StdErr/p.Value), max(apart, math.Abs(curve.Points[i].Value/p.Value-1))
+			}
+			accuracy := curve.Accuracy.And(limit.Accuracy)
+			for unit, value := range map[string]float64{
+				"tolerance": c.tolerance, "order": float64(accuracy.Order), "stated": accuracy.RelativeError, "peak-MB": float64(memory.Sys) / 1e6,
+				"simulator-s": seconds * math.Pow(spread/c.tolerance, 2), "apart": apart, "spread": spread,
+			} {
+				b.ReportMetric(value, unit)
+			}
+		})
+	}
+}
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
