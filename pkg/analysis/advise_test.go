@@ -28,6 +28,12 @@ func advise(t *testing.T, problem lsa.Model, goal analysis.Goal) *analysis.Advic
 	return advice
 }
 
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("its searches take minutes under the race detector")
+	}
+}
+
 func load(t *testing.T, name string, method td.Method) lsa.Model {
 	t.Helper()
 	p, err := catalog.Load(t.Context(), name, catalog.Options{})
@@ -117,6 +123,7 @@ func TestAdviceFindsWhatADescentMisses(t *testing.T) {
 }
 
 func TestAdviceWithTracesMatchesTheExpansion(t *testing.T) {
+	skipIfShort(t)
 	problem := load(t, "boyan", td.Method{Lambda: 0.7})
 	e, _ := moments.NewExpansion(problem)
 	errorAt := func(step float64, k int64) float64 {
@@ -138,6 +145,7 @@ func TestAdviceWithTracesMatchesTheExpansion(t *testing.T) {
 type wrapped struct{ *lsa.System }
 
 func TestAdviceBySimulationIsNearTheExactOne(t *testing.T) {
+	skipIfShort(t)
 	sys := load(t, "boyan", td.Method{}).(*lsa.System)
 	exact, effort := advise(t, sys, analysis.Goal{Budget: 300}).Exact, lsa.Effort{Work: 0.5}
 	a := advise(t, wrapped{sys}, analysis.Goal{Budget: 300, Effort: effort, Seed: 1})
@@ -174,6 +182,7 @@ func TestAdviceRanksTheCandidates(t *testing.T) {
 }
 
 func TestEveryNullOfAnAdviceHasAReason(t *testing.T) {
+	skipIfShort(t)
 	reasonOf := map[string]string{"max_stable_step": "max_stable_step_reason", "max_step": "max_step_reason", "best_step": "reason", "samples": "reason", "mse": "reason"}
 	var check func(what string, object map[string]any)
 	check = func(what string, object map[string]any) {

@@ -8,6 +8,9 @@
 // as the step shrinks. [Moment] and [SteadyMoment] give even moments of higher order,
 // and [MomentFinite], [MaxFiniteOrder] and [TailIndex] tell where those become infinite.
 //
+// A method with traces is no finite system. An [Expansion] gives its mean, mean square, limit
+// and stability, each with an estimated error.
+//
 // Any [lsa.System] will do: its chain may be periodic, have transient states or
 // several closed classes, and θ* need not exist if the metric has a target. Answers
 // have about 8 correct digits. Where the engine cannot vouch for 6, or a problem is

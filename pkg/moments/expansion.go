@@ -95,6 +95,9 @@ func (e *Expansion) at(ctx context.Context, step float64) (*expanded, error) {
 		return nil, err
 	}
 	span, err := open(ctx, e.problem, step)
+	if err == nil {
+		err = e.checkSpan(span, step)
+	}
 	if err != nil {
 		return nil, err
 	}

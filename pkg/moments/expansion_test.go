@@ -97,7 +97,11 @@ func TestExpansionMatchesPathEnumeration(t *testing.T) {
 func TestExpansionMatchesTheUnrolledChain(t *testing.T) {
 	ctx, spec := t.Context(), acyclic(testproblem.Rand(2), 5, 2)
 	spec.Discount = 0.9
-	for _, method := range tracedMethods() {
+	methods := tracedMethods()
+	if testing.Short() {
+		methods = []td.Method{{Lambda: 0.7}}
+	}
+	for _, method := range methods {
 		problem := succeed(testproblem.Process(t, spec).Model(method))
 		e, steps := succeed(NewExpansion(problem)), []float64{0.1, 1e-4, 1e-10}
 		switch {
@@ -148,7 +152,7 @@ func TestExpansionFindsTheEdgeOfStability(t *testing.T) {
 // enumeration at k = 6, and later the expansion itself, asked for a thousand times less error.
 func TestStatedErrorCoversTheTrueOne(t *testing.T) {
 	if testing.Short() {
-		t.Skip("it takes half a minute")
+		t.Skip("it takes most of a minute")
 	}
 	const problems = 320
 	ctx, answered, missed := t.Context(), 0, 0
@@ -233,7 +237,7 @@ func TestExpansionSaysWhatItCannotDo(t *testing.T) {
 		want    string
 	}{
 		{"frozenlake-8x8", lsa.Plan{}, "memory"},
-		{"random-walk-1000", lsa.Plan{}, "too many"},
+		{"garnet:states=300,features=100", lsa.Plan{}, "too many"},
 		{"random-walk-19", lsa.Plan{Effort: lsa.Effort{Work: 0.1}}, "past its limit of 0.1 s"},
 		{"boyan", lsa.Plan{Average: lsa.Polyak(0)}, "no average"},
 		{"boyan", lsa.Plan{Radius: 1}, "projection"},
@@ -242,6 +246,12 @@ func TestExpansionSaysWhatItCannotDo(t *testing.T) {
 		if got := succeed(load(c.problem).MSE(t.Context(), c.plan)).Last().Absent; !strings.Contains(string(got), c.want) {
 			t.Errorf("%s: got %q, want %q", c.problem, got, c.want)
 		}
+	}
+	// With one state, the trace settles at a multiple of φ, and its mean update has rank 1.
+	single := td.Spec{Features: [][]float64{{1}}, Transitions: []td.Transition{{Probability: 1, Reward: 1}}}
+	e := succeed(NewExpansion(succeed(testproblem.Process(t, single).Model(td.Method{Algorithm: td.AverageReward, Lambda: 0.7}))))
+	if got := succeed(e.MSE(t.Context(), lsa.Plan{Step: lsa.Constant(0.1), At: []int64{4}})).Last().Absent; got != errOffSpan {
+		t.Errorf("a rule that leaves its span: got %q", got)
 	}
 	if _, err := NewExpansion(testproblem.System(t, testproblem.AppendixE())); lsa.Reason(err) == "" {
 		t.Errorf("a finite system: got %v", err)

@@ -74,6 +74,9 @@ func TestEveryMethodInEveryEngine(t *testing.T) {
 			if !(math.Abs(simulated.Value-want) < 4*simulated.StdErr) {
 				t.Errorf("%v: simulated %+v, and by paths %v", method, simulated, want)
 			}
+			if testing.Short() { // The searches take minutes under the race detector or an emulator.
+				continue
+			}
 			effort := lsa.Effort{Tolerance: 0.01, Work: 1}
 			advice := must(analysis.Advise(ctx, model, analysis.Goal{Budget: 20, Effort: effort}))
 			report := must(analysis.Analyze(ctx, model, lsa.Plan{Step: lsa.Constant(0.02), Effort: effort}))

@@ -22,7 +22,8 @@ import (
 // not proportional to the step, the exact engine rebuilds the system at each step.
 //
 // A trace, as with λ > 0, is part of X_k and takes infinitely many values. Then, or if the rule
-// is not linear, there is no finite system and the error is an [lsa.Absent]. Use [Process.Model].
+// is not linear, there is no finite system and the error is an [lsa.Absent]. Use [Process.Model],
+// whose traces a moments.Expansion can follow.
 func (p *Process) System(method Method) (*lsa.System, error) {
 	m, err := p.enumerate(method)
 	if err != nil {

@@ -47,14 +47,14 @@ type Rule struct {
 
 // WhyInfinite returns why the exact engine cannot take the system, or "" if it can.
 func (s *System) WhyInfinite() absent.Absent {
-	const therefore = ", so there are no exact moments"
+	const therefore, expanded = ", so there are no exact moments", ", so the method is no finite system"
 	switch {
 	case s.Rule != nil && s.Rule.NotLinear != "":
 		return s.Rule.NotLinear + therefore
 	case s.Rule != nil && s.Rule.Traced:
-		return "the rule's trace takes infinitely many values" + therefore
+		return "the rule's trace takes infinitely many values" + expanded
 	case s.Traced():
-		return "with λ > 0 the trace takes infinitely many values" + therefore
+		return "with λ > 0 the trace takes infinitely many values" + expanded
 	}
 	return ""
 }
