@@ -100,7 +100,7 @@ func TestReportsSpeakPlainly(t *testing.T) {
 		"analyze appendix-e --step 0.2":                                                      {"  No: ", "fourth moment"},
 		"analyze appendix-e --step 0.5":                                                      {"no steady state"},
 		"analyze boyan --step 0.1 --lambda 0.5":                                              {"TD(0.5) on", "τ ≤", "from an expansion up to order"},
-		"analyze frozenlake-8x8 --step 0.1 --lambda 0.5":                                     {"cannot say", "memory"},
+		"analyze garnet:features=25 --step 0.1 --lambda 0.5":                                 {"cannot say", "memory"},
 		"analyze two-state-td":                                                               {"Yes, at small steps", "stable below 3.64"},
 		"advise two-state-td --budget 100 --lambda 0,0.5 --method td,rg":                     {"Which method is best?", "TD(0.5)", "RG", "its own θ*"},
 		"simulate appendix-e --step 0.2 --at 10,100 --runs 100":                              {"±", "fourth moment", "Runs: 100"},

@@ -53,7 +53,7 @@ func BenchmarkExpansion(b *testing.B) {
 			accuracy := curve.Accuracy.And(limit.Accuracy)
 			for unit, value := range map[string]float64{
 				"tolerance": c.tolerance, "order": float64(accuracy.Order), "stated": accuracy.RelativeError, "peak-MB": float64(memory.Sys) / 1e6,
-				"simulator-s": seconds * math.Pow(spread/c.tolerance, 2), "apart": apart, "spread": spread,
+				"simulator-s": seconds * spread * spread / (c.tolerance * c.tolerance), "apart": apart, "spread": spread,
 			} {
 				b.ReportMetric(value, unit)
 			}

@@ -236,7 +236,7 @@ func TestExpansionSaysWhatItCannotDo(t *testing.T) {
 		plan    lsa.Plan
 		want    string
 	}{
-		{"frozenlake-8x8", lsa.Plan{}, "memory"},
+		{"garnet:states=30,features=25", lsa.Plan{}, "memory"},
 		{"garnet:states=300,features=100", lsa.Plan{}, "too many"},
 		{"random-walk-19", lsa.Plan{Effort: lsa.Effort{Work: 0.1}}, "past its limit of 0.1 s"},
 		{"boyan", lsa.Plan{Average: lsa.Polyak(0)}, "no average"},
@@ -248,7 +248,7 @@ func TestExpansionSaysWhatItCannotDo(t *testing.T) {
 		}
 	}
 	// With one state, the trace settles at a multiple of φ, and its mean update has rank 1.
-	single := td.Spec{Features: [][]float64{{1}}, Transitions: []td.Transition{{Probability: 1, Reward: 1}}}
+	single := td.Spec{Features: [][]float64{{0.9, 0}}, Transitions: []td.Transition{{Probability: 1, Reward: 1.5}}}
 	e := succeed(NewExpansion(succeed(testproblem.Process(t, single).Model(td.Method{Algorithm: td.AverageReward, Lambda: 0.7}))))
 	if got := succeed(e.MSE(t.Context(), lsa.Plan{Step: lsa.Constant(0.1), At: []int64{4}})).Last().Absent; got != errOffSpan {
 		t.Errorf("a rule that leaves its span: got %q", got)

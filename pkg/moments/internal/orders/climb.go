@@ -100,24 +100,25 @@ func (c *Climb) Add(s *Series, rung Rung, term Term) {
 
 // plan closes the series that should not go on to an order, and lists the others.
 func (c *Climb) plan(all []*Series, order int) Rung {
-	rung, growth, unreachable := Rung{Order: order}, 0.0, error(nil)
 	// An order below the least is of use only if that is reached too.
-	for next := order; next <= max(order, MinOrder) && unreachable == nil; next++ {
-		cost, err := c.Cost(next)
-		last, _ := c.Cost(max(order-1, 0))
-		growth, unreachable = growth+cost/last, err
+	needed, growth := max(order, MinOrder), 0.0
+	_, unreachable := c.Cost(needed)
+	last, _ := c.Cost(max(order-1, 0))
+	for next := order; next <= needed; next++ {
+		cost, _ := c.Cost(next)
+		growth += cost / last
 	}
-	change := 0.0
+	rung, change := Rung{Order: order}, 0.0
 	for i, s := range all {
 		switch {
 		case s.Closed != "" || len(s.Terms) < order || s.converged(c.Tolerance):
 		case unreachable != nil:
-			s.Closed = c.failure(max(order, MinOrder), unreachable)
+			s.Closed = c.failure(needed, unreachable)
 		case order > maxOrder || s.stalled():
 			s.Closed = errStalled
 		case c.Work.Spent+growth*s.cost > c.limit(order):
 			s.Closed = absent.Because("order %d would take the work to about %.2g s, past its limit of %.3g s",
-				max(order, MinOrder), (c.Work.Spent+growth*s.cost)/1e9, c.limit(order)/1e9)
+				needed, (c.Work.Spent+growth*s.cost)/1e9, c.limit(order)/1e9)
 		default:
 			rung.Open, change = append(rung.Open, i), max(change, s.change(order-1))
 		}

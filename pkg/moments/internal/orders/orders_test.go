@@ -8,13 +8,12 @@ import (
 )
 
 // climbed runs one series whose term at each order is given, and whose work doubles with the order.
-func climbed(t *testing.T, tolerance, limit float64, term func(order int) float64) *Series {
+func climbed(t *testing.T, limit float64, term func(order int) float64) *Series {
 	t.Helper()
-	s, cost := new(Series), func(order int) (float64, error) { return math.Ldexp(1, order), nil }
-	c := &Climb{Tolerance: tolerance, Limit: limit, Cost: cost}
+	s := new(Series)
+	c := &Climb{Tolerance: 1e-6, Limit: limit, Cost: func(order int) (float64, error) { return math.Ldexp(1, order), nil }}
 	err := c.Run(t.Context(), []*Series{s}, func(ctx context.Context, rung Rung) error {
-		work, _ := cost(rung.Order)
-		c.Work.Spend(work)
+		c.Work.Spend(math.Ldexp(1, rung.Order))
 		if ctx.Err() == nil {
 			c.Add(s, rung, Term{Value: []float64{term(rung.Order)}})
 		}
@@ -32,7 +31,7 @@ func climbed(t *testing.T, tolerance, limit float64, term func(order int) float6
 func TestGeometricSeriesAreCovered(t *testing.T) {
 	for _, rate := range []float64{0.01, 0.3, -0.5, 0.6} {
 		for _, twist := range []float64{0, 1, math.Pi / 2} { // The last makes every other change 0.
-			s := climbed(t, 1e-6, math.Inf(1), func(m int) float64 { return 1 + math.Pow(rate, float64(m+1))*math.Cos(twist*float64(m)) })
+			s := climbed(t, math.Inf(1), func(m int) float64 { return 1 + math.Pow(rate, float64(m+1))*math.Cos(twist*float64(m)) })
 			got, err := s.Result()
 			if err != nil || got.Error > 1e-6 || math.Abs(got.Value[0]-1) > got.Error {
 				t.Errorf("rate %v, twist %v: %+v, %v", rate, twist, got, err)
@@ -44,7 +43,7 @@ func TestGeometricSeriesAreCovered(t *testing.T) {
 func TestAsymptoticSeriesKeepsItsBestOrder(t *testing.T) {
 	// Stieltjes's series Σ (−x)ⁿ n! for ∫ exp(−t)/(1 + xt) dt, at x = 0.1.
 	const integral = 0.915633339397881
-	got, err := climbed(t, 1e-6, math.Inf(1), func(m int) (sum float64) {
+	got, err := climbed(t, math.Inf(1), func(m int) (sum float64) {
 		for n := range m + 1 {
 			sum += math.Pow(-0.1, float64(n)) * math.Gamma(float64(n+1))
 		}
@@ -57,9 +56,9 @@ func TestAsymptoticSeriesKeepsItsBestOrder(t *testing.T) {
 
 func TestFailuresSayWhy(t *testing.T) {
 	for want, s := range map[string]*Series{
-		"higher orders do not improve it": climbed(t, 1e-6, math.Inf(1), func(m int) float64 { return math.Pow(2, float64(m)) }),
-		"needs order 2":                   climbed(t, 1e-6, 5, func(int) float64 { return 1 }),
-		"order 4 would take":              climbed(t, 1e-6, 20, func(m int) float64 { return float64(m + 1) }),
+		"higher orders do not improve it": climbed(t, math.Inf(1), func(m int) float64 { return math.Pow(2, float64(m)) }),
+		"needs order 2":                   climbed(t, 5, func(int) float64 { return 1 }),
+		"order 4 would take":              climbed(t, 20, func(m int) float64 { return float64(m + 1) }),
 	} {
 		if _, err := s.Result(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -56,7 +56,7 @@ func (p *Problem) Operator(ctx context.Context, order int, step float64, square 
 	}
 	o := &Operator{
 		Problem: p, Size: step, degrees: [3]int{order + 2, order + 1, order}, widths: p.widths(),
-		arrivals: make([][]*link, p.graph.nodes), stepCost: p.Cost(order, square), work: work,
+		arrivals: make([][]*link, p.nodes), stepCost: p.Cost(order, square), work: work,
 		workers: new([parallel.MaxParts]worker),
 	}
 	for part, first := 0, 0; part < partCount(square); part++ {
@@ -89,7 +89,7 @@ func (p *Problem) widths() [3]int { return [3]int{1, p.Mean.Dim, packed.Len(p.Me
 func (p *Problem) Fits(order int, square bool) error {
 	moments, entries := 0.0, 0.0
 	for part := range partCount(square) {
-		moments += float64(p.graph.nodes*p.widths()[part]) * countOf(p.traces, order+2-part)
+		moments += float64(p.nodes*p.widths()[part]) * countOf(p.traces, order+2-part)
 	}
 	for _, x := range p.links {
 		entries += x.substitutionSize(order + 2)
