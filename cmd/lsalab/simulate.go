@@ -100,7 +100,7 @@ func (s simulation) String() string {
 	if last.Runs == 0 {
 		return fmt.Sprintf("Nothing was simulated: %s.\nFor a reward process, --metric value needs no θ*.", last.Last().Absent)
 	}
-	return fmt.Sprintf("The %s after k %s\n%s\nRuns: %d, of which %d diverged. ± is one standard error.\n",
+	return fmt.Sprintf("The %s after k %s\n%s\nRuns: %d, of which %d diverged. A simulated ± is one standard error.\n",
 		last.Quantity, s.unit, analysis.Table(s.curves...), last.Runs, last.Diverged)
 }
 

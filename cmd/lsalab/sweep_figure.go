@@ -66,12 +66,21 @@ func (v sweepView) top() float64 {
 	return valleyHeight * v.rows.Col("simulated").Float()[best[len(best)-1]]
 }
 
+// exactName returns what the column "exact" holds, for a legend.
+func (v sweepView) exactName() string {
+	notes, _ := v.warnings()
+	if slices.ContainsFunc(notes, func(note string) bool { return strings.Contains(note, "expansion") }) {
+		return "expansion"
+	}
+	return "exact"
+}
+
 // lines plots all three errors for a single case, and otherwise compares the simulations.
 func (v sweepView) lines() *figure.Figure {
 	quantity, errors := v.metric.String(), v.rows.Col("simulated").Float()
 	switch {
 	case !varies(v.rows.Col("case").Records()):
-		return figure.Lines(v.rows, "step", "bound", "exact", "simulated").X("step ε", figure.Log).Y(quantity, figure.Auto)
+		return figure.Lines(v.rows, "step", "bound", "exact", "simulated").Names("bound", v.exactName()).X("step ε", figure.Log).Y(quantity, figure.Auto)
 	case !varies(v.rows.Col("step").Float()):
 		return figure.Bars(v.rows, "case", "simulated").X("simulated "+quantity, figure.Auto)
 	}

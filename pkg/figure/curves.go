@@ -50,10 +50,13 @@ func (f *Figure) addCurve(c lsa.Curve) {
 	if len(s.absent) == len(points) {
 		s.absent = nil // The note says it all.
 	}
+	if c.Accuracy.Order > 0 {
+		s.bandName = " (± estimated error)"
+	}
 	f.add(s)
 	f.noteGaps(s.name, points)
 	if c.Accuracy.RelativeError > visibleError {
-		f.note(fmt.Sprintf("%s: %v, which the band shows", s.name, c.Accuracy))
+		f.note(fmt.Sprintf("%s: %v", s.name, c.Accuracy))
 	}
 	if c.Diverged > 0 {
 		f.note(fmt.Sprintf("%s: %d of %d runs diverged", s.name, c.Diverged, c.Runs))

@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"image/color"
 
 	"gonum.org/v1/plot/text"
@@ -49,7 +50,7 @@ func legend(entries []entry) block {
 func (s series) entry(colour color.NRGBA) entry {
 	name := s.name
 	if name != "" && s.lo != nil && s.shape != shaded {
-		name += " (95% band)"
+		name += cmp.Or(s.bandName, " (95% band)")
 	}
 	return entry{name, func(c draw.Canvas) {
 		if s.lo != nil {

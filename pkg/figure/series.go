@@ -20,13 +20,14 @@ const (
 
 // series is one entry of the legend.
 type series struct {
-	name   string
-	role   lsa.Kind
-	shape  shape
-	xs, ys []float64
-	lo, hi []float64               // a band, or nil
-	absent []float64               // the xs to mark as having no value
-	fn     func(x float64) float64 // stands for xs and ys until the axis is known
+	name     string
+	role     lsa.Kind
+	shape    shape
+	xs, ys   []float64
+	lo, hi   []float64               // a band, or nil
+	bandName string                  // for the legend, if the band is no 95% interval
+	absent   []float64               // the xs to mark as having no value
+	fn       func(x float64) float64 // stands for xs and ys until the axis is known
 }
 
 var roleShapes = map[lsa.Kind]shape{lsa.Bound: dashed, lsa.Exact: solid, lsa.Simulated: dots}
