@@ -8,7 +8,7 @@ import (
 	"github.com/lsalab/lsalab/pkg/internal/sparse"
 )
 
-// Nanoseconds, fitted to BenchmarkExpansion: for starting on a link and on an entry of a rowMap,
+// Nanoseconds, fitted to the cases of BenchmarkExpansion: for starting on a link and on an entry of a rowMap,
 // for that entry on one monomial, and for taking one moment through the scratch space.
 const linkCost, mapOverhead, mapCost, moveCost = 700, 4, 0.9, 2
 
