@@ -130,6 +130,18 @@ func TestAbsenceAndDivergenceAreExplained(t *testing.T) {
 	}
 }
 
+func TestAnExpansionShowsItsErrorIfThatIsVisible(t *testing.T) {
+	for relative, banded := range map[float64]bool{1e-6: false, 0.02: true} {
+		f := Curves(lsa.Curve{
+			Name: "expansion", Kind: lsa.Exact, Accuracy: lsa.Accuracy{Order: 2, RelativeError: relative},
+			Points: []lsa.Point{{K: 1, Value: 100, RelativeError: relative}},
+		})
+		if s := f.series[0]; slices.Equal(s.hi, []float64{102}) != banded || (len(f.notes) > 0) != banded {
+			t.Errorf("an error of %v has the band %v to %v, and the notes %q", relative, s.lo, s.hi, f.notes)
+		}
+	}
+}
+
 func TestRolesKeepTheirColours(t *testing.T) {
 	got := colours([]series{{}, {role: lsa.Simulated}, {role: lsa.Bound}, {role: lsa.Bound}, {role: lsa.Exact}})
 	if got[1] != green || got[2] != vermilion || got[4] != blue || got[0] != spare[0] || got[3] != spare[1] {
