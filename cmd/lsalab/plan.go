@@ -61,7 +61,7 @@ type planFlags struct {
 func (f *planFlags) register(cmd *cobra.Command, aboutStep string) {
 	cmd.Flags().Var((*number)(&f.step), "step", "constant `STEP` size ("+aboutStep+")")
 	f.times.register(cmd)
-	registerEffort(cmd, &f.effort, "1e-6", "20")
+	registerEffort(cmd, &f.effort, "1e-6", "20 at a step")
 }
 
 func (f *planFlags) plan(metric lsa.Metric) (lsa.Plan, error) {

@@ -69,8 +69,13 @@ func Analyze(ctx context.Context, problem lsa.Model, plan lsa.Plan) (*Report, er
 	return r, nil
 }
 
+// overviewWork is the default seconds for an overview's edge of stability. Its expansion seldom
+// reaches the tolerance, and so takes all the work that it is given.
+const overviewWork = 5
+
 // Overview reports what needs no step: θ*, the paper's assumptions, the largest step that
-// Theorem 7 admits and the largest that is stable. The effort is that of an expansion.
+// Theorem 7 admits and the largest that is stable. The effort is that of an expansion, and its
+// Work is 5 by default.
 func Overview(ctx context.Context, problem lsa.Model, effort lsa.Effort) (*Report, error) {
 	if err := effort.Check(); err != nil {
 		return nil, err
@@ -84,7 +89,7 @@ func Overview(ctx context.Context, problem lsa.Model, effort lsa.Effort) (*Repor
 	r.stepless, r.undecided, r.Tau, r.SteadyBound, r.SteadyMSE = true, true, noStep, noStep, noStep
 	r.MaxStep = f.value(bounds.MaxStep(r.Constants, bounds.Options{}))
 	_, r.Basis, _ = engineOf(problem) // The edge has the reason for none.
-	r.MaxStableStep, r.Accuracy, err = edgeOf(ctx, problem, effort)
+	r.MaxStableStep, r.Accuracy, err = edgeOf(ctx, problem, lsa.Effort{Tolerance: effort.Tolerance, Work: cmp.Or(effort.Work, overviewWork)})
 	if err := cmp.Or(f.err, err); err != nil {
 		return nil, err
 	}
