@@ -19,8 +19,9 @@ import (
 const (
 	// signError is the relative error of a stability margin within which its sign is known.
 	signError = 0.5
-	// farOrders is how many orders in a row must be unstable if their margins are too far out to compare.
-	farOrders = 3
+	// Far past the edge the margins are erratic, and only their signs agree. A step is then unstable
+	// after farOrders in a row whose margin is −∞, or negativeOrders whose margin is negative.
+	farOrders, negativeOrders = 3, 6
 	// firstStride is the relative change that an order is expected to make in the edge of stability,
 	// until two orders have shown one.
 	firstStride = 0.1
@@ -146,11 +147,15 @@ func (s stability) verdict() (stable, known bool) {
 	if last < orders.MinOrder {
 		return false, false
 	}
-	margin := s.Terms[last].Value[0]
-	if math.IsInf(margin, -1) {
-		return false, !slices.ContainsFunc(s.Terms[last+1-farOrders:], func(t orders.Term) bool { return !math.IsInf(t.Value[0], -1) })
+	if s.endsBelow(farOrders, -math.MaxFloat64) || s.endsBelow(negativeOrders, 0) {
+		return false, true
 	}
-	return margin > 0, s.At(last).Error <= signError
+	return s.Terms[last].Value[0] > 0, s.At(last).Error <= signError
+}
+
+// endsBelow tells whether the last n margins are all below a limit.
+func (s stability) endsBelow(n int, limit float64) bool {
+	return len(s.Terms) >= n && !slices.ContainsFunc(s.Terms[len(s.Terms)-n:], func(t orders.Term) bool { return !(t.Value[0] < limit) })
 }
 
 func (s stability) result() (bool, error) {
