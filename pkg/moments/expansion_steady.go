@@ -21,7 +21,8 @@ const (
 	signError = 0.5
 	// Far past the edge the margins are erratic, and only their signs agree. A step is then unstable
 	// after farOrders in a row whose margin is −∞, or negativeOrders whose margin is negative.
-	farOrders, negativeOrders = 3, 6
+	// Just inside the edge, six can be negative before the margins settle above 0.
+	farOrders, negativeOrders = 3, 10
 	// firstStride is the relative change that an order is expected to make in the edge of stability,
 	// until two orders have shown one.
 	firstStride = 0.1
