@@ -110,7 +110,7 @@ func (a *Advice) choiceJSON(c Choice) choiceJSON {
 	return j
 }
 
-// MarshalJSON returns the advice as docs/cli.md describes it, with null for what is absent.
+// MarshalJSON returns the advice as docs/advice.md describes it, with null for what is absent.
 func (a *Advice) MarshalJSON() ([]byte, error) {
 	type theorem struct {
 		MaxStep Value      `json:"max_step"`

@@ -102,12 +102,13 @@ func Advise(ctx context.Context, problem lsa.Model, goal Goal) (*Advice, error) 
 	if err != nil {
 		return nil, err
 	}
-	a.MaxStableStep, a.EdgeAccuracy, err = edgeOf(ctx, problem, goal.effort(edgeShare))
+	e, basis, noEngine := engineOf(problem)
+	a.MaxStableStep, a.EdgeAccuracy, err = edgeOf(ctx, e, noEngine, goal.effort(edgeShare))
 	if err != nil {
 		return nil, err
 	}
-	adviser := &adviser{Goal: goal, problem: problem}
-	a.Exact = goal.settle(&f)(adviser.choose(ctx, c, a.MaxStableStep))
+	adviser := &adviser{Goal: goal, problem: problem, basis: cmp.Or(basis, BySimulation)}
+	a.Exact = goal.settle(&f)(adviser.choose(ctx, e, noEngine, c, a.MaxStableStep))
 	a.Exact.Basis, a.Notes = adviser.basis, append(a.Notes, adviser.notes...)
 	if f.err != nil {
 		return nil, f.err

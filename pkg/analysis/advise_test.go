@@ -20,12 +20,7 @@ import (
 )
 
 func advise(t *testing.T, problem lsa.Model, goal analysis.Goal) *analysis.Advice {
-	t.Helper()
-	advice, err := analysis.Advise(t.Context(), problem, goal)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return advice
+	return must(analysis.Advise(t.Context(), problem, goal))
 }
 
 func skipIfShort(t *testing.T) {
@@ -35,16 +30,7 @@ func skipIfShort(t *testing.T) {
 }
 
 func load(t *testing.T, name string, method td.Method) lsa.Model {
-	t.Helper()
-	p, err := catalog.Load(t.Context(), name, catalog.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	problem, err := p.Model(method)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return problem
+	return must(must(catalog.Load(t.Context(), name, catalog.Options{})).Model(method))
 }
 
 // rugged returns a small problem whose error has several minima: it rotates, or its chain is slow

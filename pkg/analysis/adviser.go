@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,9 +22,7 @@ type adviser struct {
 }
 
 // choose returns the best step, by the best basis that can reach it.
-func (a *adviser) choose(ctx context.Context, c lsa.Constants, edge Value) (Choice, error) {
-	e, basis, noEngine := engineOf(a.problem)
-	a.basis = cmp.Or(basis, BySimulation)
+func (a *adviser) choose(ctx context.Context, e engine, noEngine error, c lsa.Constants, edge Value) (Choice, error) {
 	metric, err := a.Metric.For(ctx, a.problem)
 	if err != nil {
 		return Choice{}, err

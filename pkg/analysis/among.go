@@ -70,7 +70,7 @@ func comparisonNotes(ranked []*Advice) (notes []string) {
 		notes = append(notes, "each method is measured against its own θ*, with any auxiliary weights; the value error would hold them all to one standard")
 	}
 	// Near a target, the updates needed are about as uncertain as the error.
-	lead := max(second.Exact.MSE/first.Exact.MSE-1, 0)
+	lead := second.Exact.MSE/first.Exact.MSE - 1
 	if first.Goal.Budget == 0 {
 		lead = float64(second.Exact.Samples)/float64(first.Exact.Samples) - 1
 	}

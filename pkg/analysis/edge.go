@@ -7,12 +7,11 @@ import (
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
-// edgeOf returns the largest stable step, or why it is not known.
-func edgeOf(ctx context.Context, src lsa.Source, effort lsa.Effort) (Value, lsa.Accuracy, error) {
+// edgeOf returns the largest stable step, or why it is not known. It takes the results of [engineOf].
+func edgeOf(ctx context.Context, e engine, noEngine error, effort lsa.Effort) (Value, lsa.Accuracy, error) {
 	var f findings
-	e, _, err := engineOf(src)
-	if err != nil {
-		return f.value(0, err), lsa.Accuracy{}, f.err
+	if noEngine != nil {
+		return f.value(0, noEngine), lsa.Accuracy{}, f.err
 	}
 	step, accuracy, err := e.MaxStableStep(ctx, effort)
 	return f.value(step, err), accuracy, f.err

@@ -74,7 +74,7 @@ func (r *Report) MarshalJSON() ([]byte, error) {
 	t := &j.Theorem7
 	t.Reason, t.MaxStep, t.Steady = r.SteadyBound.Absent, r.MaxStep, r.SteadyBound
 	t.NoStep = r.MaxStep.Absent
-	if !r.undecided {
+	if !r.undecided && !r.stepless {
 		t.Applies = new(t.Reason == "")
 	}
 	if t.Reason == "" {

@@ -86,10 +86,11 @@ func Overview(ctx context.Context, problem lsa.Model, effort lsa.Effort) (*Repor
 	}
 	var f findings
 	noStep := absent("no step was given")
-	r.stepless, r.undecided, r.Tau, r.SteadyBound, r.SteadyMSE = true, true, noStep, noStep, noStep
+	r.stepless, r.Tau, r.SteadyBound, r.SteadyMSE = true, noStep, noStep, noStep
 	r.MaxStep = f.value(bounds.MaxStep(r.Constants, bounds.Options{}))
-	_, r.Basis, _ = engineOf(problem) // The edge has the reason for none.
-	r.MaxStableStep, r.Accuracy, err = edgeOf(ctx, problem, lsa.Effort{Tolerance: effort.Tolerance, Work: cmp.Or(effort.Work, overviewWork)})
+	e, basis, noEngine := engineOf(problem)
+	r.Basis = basis
+	r.MaxStableStep, r.Accuracy, err = edgeOf(ctx, e, noEngine, lsa.Effort{Tolerance: effort.Tolerance, Work: cmp.Or(effort.Work, overviewWork)})
 	if err := cmp.Or(f.err, err); err != nil {
 		return nil, err
 	}

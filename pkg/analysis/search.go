@@ -25,6 +25,8 @@ const (
 
 	// maxRefined is the most minima that are refined.
 	maxRefined = 8
+	// deepestDip is the most that refining is expected to divide a sampled error by.
+	deepestDip = 4
 )
 
 // terrain is what is known of the error before a search.
@@ -156,7 +158,7 @@ func (s *search) refineAll(ctx context.Context, scan []Choice, times []int64) (C
 	best := slices.MinFunc(scan, byError)
 	for _, i := range minima[:min(len(minima), maxRefined)] {
 		// A minimum is seldom further below its lowest sample than the neighbours are above it.
-		if rise := max(scan[i-1].MSE, scan[i+1].MSE) / scan[i].MSE; scan[i].MSE/min(rise, hiddenSlope) > best.MSE {
+		if rise := max(scan[i-1].MSE, scan[i+1].MSE) / scan[i].MSE; scan[i].MSE/min(rise, deepestDip) > best.MSE {
 			continue
 		}
 		refined, err := s.refine(ctx, times, scan[i-1], scan[i], scan[i+1])
@@ -165,7 +167,10 @@ func (s *search) refineAll(ctx context.Context, scan []Choice, times []int64) (C
 		}
 		best = slices.MinFunc([]Choice{best, refined}, byError)
 	}
-	return measured(best, nil)
+	if best.Absent != "" {
+		return Choice{}, unmeasured{best.Absent}
+	}
+	return best, nil
 }
 
 // refine narrows three steps, of which the middle one is best, around their minimum. It takes the

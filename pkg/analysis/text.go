@@ -120,7 +120,7 @@ func (r *Report) describeTheorem(p *page) {
 	p.ask("What step would it admit?")
 	if r.MaxStep.Absent != "" {
 		verdict := "None"
-		if assumptionsHold(c) || r.undecided && !r.stepless {
+		if assumptionsHold(c) || r.undecided {
 			verdict = "None is known"
 		}
 		p.answer("%s: %s.", verdict, r.MaxStep.Absent)

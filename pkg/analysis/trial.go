@@ -68,11 +68,3 @@ func (s *search) try(ctx context.Context, step float64, times []int64) (Choice, 
 }
 
 func byError(a, b Choice) int { return cmp.Compare(a.MSE, b.MSE) }
-
-// measured returns a choice, or the reason why the gauge has no value for it.
-func measured(c Choice, err error) (Choice, error) {
-	if err == nil && c.Absent != "" {
-		return Choice{}, unmeasured{c.Absent}
-	}
-	return c, err
-}

@@ -22,8 +22,8 @@ func Curves(curves ...lsa.Curve) *Figure {
 }
 
 // Curves adds errors against time. A simulation gets its 95% band, and an expansion a band of its
-// estimated error if that would show. A cross at the top marks each time without a value, and a note gives the reason. Diverged
-// runs and the curves' own notes are reported too.
+// estimated error if that would show. A cross at the top marks each time without a value, and a
+// note gives the reason. Diverged runs and the curves' own notes are reported too.
 func (f *Figure) Curves(curves ...lsa.Curve) *Figure {
 	for _, c := range curves {
 		f.y.label = cmp.Or(f.y.label, c.Quantity)

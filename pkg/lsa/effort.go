@@ -11,7 +11,8 @@ type Effort struct {
 	Tolerance float64 // relative; 1e-6 by default, and at least 1e-7
 
 	// Work is for each answer, in seconds on one ordinary core. By default it is 20, and up to 60
-	// where less would give no answer at all. It is estimated from sizes and never read from a clock, so the answer is the same on any machine.
+	// where less would give no answer at all. It is estimated from sizes and never read from a
+	// clock, so the answer is the same on any machine.
 	Work float64
 }
 

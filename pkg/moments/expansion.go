@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -184,7 +183,7 @@ func accuracyOf(e orders.Estimate) lsa.Accuracy {
 
 // newSeries returns n empty series.
 func newSeries(n int) []*orders.Series {
-	all := slices.Repeat([]*orders.Series{nil}, n)
+	all := make([]*orders.Series, n)
 	for i := range all {
 		all[i] = new(orders.Series)
 	}

@@ -93,7 +93,7 @@ func (e *Expansion) newCourse(ctx context.Context, plan lsa.Plan, square bool) (
 	if !square {
 		c.form.Weight = nil
 	}
-	c.times = slices.DeleteFunc(increasing(plan.At), func(k int64) bool { return k == 0 })
+	c.times = afterStart(plan.At)
 	c.series, c.climb = newSeries(len(c.times)), c.expanded.climb(plan.Effort, square)
 	return c, nil
 }

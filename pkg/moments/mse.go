@@ -110,7 +110,7 @@ func (q *query) run(ctx context.Context, sys *lsa.System) (err error) {
 		return errProjected
 	}
 	q.begin()
-	times := slices.DeleteFunc(increasing(q.plan.At), func(k int64) bool { return k == 0 })
+	times := afterStart(q.plan.At)
 	switch {
 	case len(times) == 0:
 		return nil
@@ -153,6 +153,11 @@ func (q *query) record(k int64, sum ...float64) {
 	if !linalg.Finite(sum...) {
 		q.results[k] = result{absent: power.ErrOverflow}
 	}
+}
+
+// afterStart returns the distinct positive times in order.
+func afterStart(times []int64) []int64 {
+	return slices.DeleteFunc(increasing(times), func(k int64) bool { return k == 0 })
 }
 
 // increasing returns the distinct times in order.

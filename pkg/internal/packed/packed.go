@@ -8,6 +8,7 @@ package packed
 
 import (
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/lsalab/lsalab/pkg/internal/sparse"
 )
@@ -39,6 +40,18 @@ func SetSum(v []float64, m sparse.Panel, dim int, scale float64) {
 			out[b] = scale * (entry + m.Data[b*m.Stride+a])
 		}
 	}
+}
+
+// Weights returns the vector whose product with a packed V is Σ W(a, b) V(a, b).
+func Weights(w mat.Matrix) []float64 {
+	dim, _ := w.Dims()
+	weights := make([]float64, Len(dim))
+	for a := range dim {
+		for b := range dim {
+			weights[Index(a, b)] += w.At(a, b)
+		}
+	}
+	return weights
 }
 
 // AddRowAndColumn adds scale × x to the leading entries of both row a and column a, and so

@@ -43,11 +43,7 @@ func New(sys *jump.System, weight *mat.Dense, square bool, step float64) *Moment
 		return m
 	}
 	m.weight, m.packedWeight = weight, make([]float64, m.rows.Width)
-	for a := range d {
-		for b := range d {
-			m.packedWeight[packed.Index(a, b)] += weight.At(a, b)
-		}
-	}
+	copy(m.packedWeight, packed.Weights(weight))
 	return m
 }
 

@@ -103,13 +103,19 @@ func (r *reader) terms(outcome int32) []model.Term {
 		}
 	}
 	for i, t := range terms {
-		sum := double.Of(t.C) // in 32 digits, because it may be far smaller than the origin
-		for k, v := range t.V.Value {
-			sum = sum.AddProduct(double.Of(v), double.Of(r.origin[t.V.Position(k)]))
-		}
-		terms[i].C = sum.Tidy().Hi
+		terms[i].C = Constant(t, r.origin)
 	}
 	return terms
+}
+
+// Constant returns a term's C for the variable θ − origin. It is summed in 32 digits, because it
+// may be far smaller than the origin.
+func Constant(t model.Term, origin []float64) float64 {
+	sum := double.Of(t.C)
+	for k, v := range t.V.Value {
+		sum = sum.AddProduct(double.Of(v), double.Of(origin[t.V.Position(k)]))
+	}
+	return sum.Tidy().Hi
 }
 
 // add returns the number of the outcome with these terms and next node, which may be new.

@@ -45,13 +45,8 @@ func (o *Operator) Answer(ctx context.Context, metric Metric) (*Answer, error) {
 		return a, nil
 	}
 	slope := linalg.MulVec(metric.Weight, metric.Gap)
-	a.weights = [3][]float64{{floats.Dot(slope, metric.Gap)}, slope, make([]float64, o.widths[quadratic])}
+	a.weights = [3][]float64{{floats.Dot(slope, metric.Gap)}, slope, packed.Weights(metric.Weight)}
 	floats.Scale(2, slope)
-	for row := range o.Mean.Dim {
-		for column := range o.Mean.Dim {
-			a.weights[quadratic][packed.Index(row, column)] += metric.Weight.At(row, column)
-		}
-	}
 	return a, nil
 }
 

@@ -72,7 +72,7 @@ func (w *worker) arrive(dst, x parts, node int) (cost float64) {
 // its update makes in degree 0. It returns the cost.
 func (w *worker) cross(out, drift, in parts, x *link) (cost float64) {
 	var degrees [3]int // that the substitution reads
-	if x.decay > 0 || !x.resets() {
+	if !x.resets {
 		degrees = w.degrees
 	}
 	changes, cost := w.change(out, in, x, degrees)

@@ -54,8 +54,8 @@ func (o *Operator) feed(x parts, part int) {
 }
 
 // equation returns that of one part, preconditioned degree by degree (block Jacobi). Degree 0 is
-// a recursion without traces, whose slow modes package twoscale handles. The others fade as their
-// [decayChain] does.
+// a recursion without traces, whose slow modes package twoscale handles. The others fade as
+// [graph.fading] has it.
 func (o *Operator) equation(ctx context.Context, part int, slow *twoscale.Preconditioner, shift float64, meter *operator.Meter) (krylov.Equation, error) {
 	improve, err := o.degreeZero(ctx, part, slow, shift)
 	if err != nil {
@@ -64,7 +64,7 @@ func (o *Operator) equation(ctx context.Context, part int, slow *twoscale.Precon
 	damping := slow.Damping() * float64(part) / quadratic
 	fading := make([]*gth.Factors, o.degrees[part]+1)
 	for degree := 1; degree < len(fading) && err == nil; degree++ {
-		fading[degree], err = o.fading(ctx, degree, shift+damping)
+		fading[degree], err = o.fading(ctx, degree, o.phases, shift+damping)
 	}
 	nodes, width, low := o.nodes(), o.columns[part].Width, o.widths[part]
 	lowDst, lowX := sparse.Rows(make([]float64, nodes*low), low), sparse.Rows(make([]float64, nodes*low), low)
@@ -92,7 +92,7 @@ func (o *Operator) equation(ctx context.Context, part int, slow *twoscale.Precon
 // degreeZero returns the [twoscale.Sweep.Improve] of a part.
 func (o *Operator) degreeZero(ctx context.Context, part int, slow *twoscale.Preconditioner, shift float64) (func(dst, x []float64), error) {
 	if part == constant { // The updates leave the law of the node alone.
-		factors, err := o.fading(ctx, 0, shift)
+		factors, err := o.fading(ctx, 0, o.phases, shift)
 		return func(dst, _ []float64) { factors.Solve(sparse.Rows(dst, 1)) }, err
 	}
 	mean := o.kernel.OnMatrix(o.Mean.Dim, 1, o.Size)
@@ -104,12 +104,4 @@ func (o *Operator) degreeZero(ctx context.Context, part int, slow *twoscale.Prec
 		return nil, err
 	}
 	return sweep.Improve, nil
-}
-
-func (o *Operator) fading(ctx context.Context, degree int, shift float64) (*gth.Factors, error) {
-	chain, err := o.decayChain(ctx, degree, o.phases)
-	if err != nil {
-		return nil, err
-	}
-	return chain.factors(ctx, shift)
 }

@@ -37,11 +37,7 @@ type closure struct {
 }
 
 func newClosure(ctx context.Context, g graph, tails Tails) (*closure, error) {
-	chain, err := g.decayChain(ctx, 0, 1)
-	if err != nil {
-		return nil, err
-	}
-	factors, err := chain.factors(ctx, visitLeak)
+	factors, err := g.fading(ctx, 0, 1, visitLeak)
 	if err != nil {
 		return nil, err
 	}
@@ -94,11 +90,7 @@ func (c *closure) extend(ctx context.Context, degree int) error {
 // solve finds the means of one degree, given those below it. Each is the average, over the
 // visits to its node, of what the links bring.
 func (c *closure) solve(ctx context.Context, means sparse.Panel, degree int) error {
-	chain, err := c.decayChain(ctx, degree, 1)
-	if err != nil {
-		return err
-	}
-	factors, err := chain.factors(ctx, visitLeak)
+	factors, err := c.fading(ctx, degree, 1, visitLeak)
 	if err != nil {
 		return err
 	}

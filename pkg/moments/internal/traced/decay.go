@@ -17,19 +17,14 @@ const (
 	cappedRow = 0.99
 )
 
-// decayChain is what a step of size 0 does to the monomials of one degree, if each link scales
-// the traces by its decay. It is the matrix
+// fading returns the factors of (1 + shift)I − Gᵀ, on nodes that also count time modulo the number
+// of phases. G is what a step of size 0 does to the monomials of one degree, if each link scales
+// the traces by its decay:
 //
 //	G(i, j) = Σ probability × decay^degree,
 //
 // a chain that loses mass. It is exact for TD(λ) on policy, and otherwise serves as a preconditioner.
-type decayChain struct {
-	pattern *gth.Pattern
-	loss    []float64 // 1 less the sum of each row
-}
-
-// decayChain returns that of a degree, on nodes that also count time modulo the number of phases.
-func (g graph) decayChain(ctx context.Context, degree, phases int) (decayChain, error) {
+func (g graph) fading(ctx context.Context, degree, phases int, shift float64) (*gth.Factors, error) {
 	rows, loss := make([]map[int]float64, g.nodes), make([]float64, g.nodes)
 	for _, x := range g.links {
 		if rows[x.from] == nil {
@@ -60,12 +55,10 @@ func (g graph) decayChain(ctx context.Context, degree, phases int) (decayChain, 
 		}
 	}
 	pattern, err := gth.Analyze(ctx, matrix, maxFactorisation)
-	return decayChain{pattern, slices.Repeat(loss, phases)}, err
-}
-
-// factors returns those of (1 + shift)I − Gᵀ.
-func (c decayChain) factors(ctx context.Context, shift float64) (*gth.Factors, error) {
-	factors, err := c.pattern.Factorize(ctx, func(i int) float64 { return shift + c.loss[i] })
+	if err != nil {
+		return nil, err
+	}
+	factors, err := pattern.Factorize(ctx, func(i int) float64 { return shift + loss[i%g.nodes] })
 	if err != nil {
 		return nil, err
 	}

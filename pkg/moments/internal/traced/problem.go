@@ -48,7 +48,8 @@ type link struct {
 	probability float64
 	outcomes    []int32 // of the source
 	update
-	decay float64
+	decay  float64
+	resets bool
 
 	// substitution[n] has a row for each monomial of degree n in Mu + w, and gives it as a
 	// polynomial in u.
@@ -134,7 +135,7 @@ func readGraph(ctx context.Context, source *model.System, nodes []int32, read fu
 	g.traces = len(live)
 	for _, x := range g.all() {
 		x.update = x.keep(live)
-		x.decay = x.update.decay()
+		x.decay, x.resets = x.update.decay(), x.update.resets()
 	}
 	return g, ctx.Err()
 }

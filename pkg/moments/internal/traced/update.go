@@ -11,7 +11,7 @@ import (
 	"github.com/lsalab/lsalab/pkg/internal/linalg"
 	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/internal/sparse"
-	"github.com/lsalab/lsalab/pkg/moments/internal/double"
+	"github.com/lsalab/lsalab/pkg/moments/internal/jump"
 )
 
 // update is a [model.TracedUpdate] in dense arrays, for the variable Θ.
@@ -50,16 +50,13 @@ func newUpdate(source model.TracedUpdate, span model.Span, theta []float64) upda
 		}
 	}
 	for _, t := range source.Terms {
-		own := term{gradient: onSpan(dense(t.V, dim)), magnitude: math.Abs(t.C)}
+		own := term{gradient: onSpan(dense(t.V, dim)), offset: jump.Constant(t, theta), magnitude: math.Abs(t.C)}
 		for direction := range slices.Chunk(dense(t.U, (n+1)*dim), dim) {
 			own.directions = append(own.directions, onSpan(direction))
 		}
-		sum := double.Of(t.C) // in 32 digits, because it may be far smaller than theta
 		for k, v := range t.V.Value {
-			sum = sum.AddProduct(double.Of(v), double.Of(theta[t.V.Position(k)]))
 			own.magnitude += math.Abs(v * theta[t.V.Position(k)])
 		}
-		own.offset = sum.Tidy().Hi
 		u.terms = append(u.terms, own)
 	}
 	return u
