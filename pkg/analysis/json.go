@@ -16,6 +16,7 @@ type reportJSON struct {
 	Dimension   int       `json:"dimension"`
 	Step        *float64  `json:"step"`
 	At          []int64   `json:"at"`
+	Names       []string  `json:"names"`
 	ThetaStar   []float64 `json:"theta_star"`
 	Assumptions struct {
 		Mixing        bool  `json:"mixing"`
@@ -60,7 +61,7 @@ type reportJSON struct {
 func (r *Report) MarshalJSON() ([]byte, error) {
 	j := reportJSON{
 		Version: jsonVersion, States: r.states, Dimension: r.dim,
-		At: append([]int64{}, r.Plan.At...), ThetaStar: r.FixedPoint, Asymptotic: r.asymptotics,
+		At: append([]int64{}, r.Plan.At...), Names: r.Names, ThetaStar: r.FixedPoint, Asymptotic: r.asymptotics,
 		Notes: append(append([]string{}, r.aboutFixedPoint...), r.Notes...),
 	}
 	c, a, k := r.Constants, &j.Assumptions, &j.Constants

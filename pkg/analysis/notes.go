@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lsalab/lsalab/pkg/internal/model"
+	"github.com/lsalab/lsalab/pkg/internal/visible"
 	"github.com/lsalab/lsalab/pkg/lsa"
 	"github.com/lsalab/lsalab/pkg/moments"
 )
@@ -28,12 +29,33 @@ func fixedPointNotes(ctx context.Context, src lsa.Source) ([]string, error) {
 	if rule := m.Rule; rule != nil && rule.Borrowed != "" {
 		notes = append(notes, fmt.Sprintf("%s, so it has no θ* of its own, and the θ* of TD(λ) stands in", rule.Borrowed))
 	}
+	if m.Absorbing != nil {
+		notes = append(notes, absorbingNote(m.Absorbing))
+	}
 	dependent, err := m.Dependent(ctx)
 	if dependent {
 		notes = append(notes, "the features are linearly dependent, so θ* is the fixed point that the updates reach from θ₀, "+
 			"and stability and bounds are about the features' span")
 	}
 	return notes, failure(err)
+}
+
+func absorbingNote(states []string) string {
+	const shown = 8
+	list := visible.Line(strings.Join(states[:min(shown, len(states))], ","))
+	if len(states) > shown {
+		list += ",…"
+	}
+	return fmt.Sprintf("a run that reaches %s stays there for good, so the other states get no more updates; "+
+		"if an episode ends there, say so with --terminal %[1]s (Options.Terminal in Go)", list)
+}
+
+// namesOf returns the labels of the first n entries of a problem's iterate.
+func namesOf(src lsa.Source, n int) []string {
+	if m := model.Of(src); m != nil && len(m.Names) >= n {
+		return slices.Clone(m.Names[:n])
+	}
+	return model.Numbered(n)
 }
 
 // tailWarning returns one note if the fourth moment diverges, and none if it is

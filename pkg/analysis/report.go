@@ -16,6 +16,7 @@ import (
 type Report struct {
 	Plan       lsa.Plan
 	FixedPoint []float64 // θ*; nil if there is none
+	Names      []string  // of its entries: states or features, or else 0, 1, …
 	Constants  lsa.Constants
 	Tau        Value // the mixing time at this step
 
@@ -112,6 +113,7 @@ func newReport(ctx context.Context, problem lsa.Model, plan lsa.Plan) (*Report, 
 	if failure(err) != nil {
 		return nil, err
 	}
+	r.Names = namesOf(problem, cmp.Or(len(r.FixedPoint), r.dim))
 	r.aboutFixedPoint, err = fixedPointNotes(ctx, problem)
 	if err != nil {
 		return nil, err

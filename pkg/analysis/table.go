@@ -11,6 +11,7 @@ import (
 	"github.com/mitchellh/go-wordwrap"
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/internal/visible"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
@@ -109,15 +110,23 @@ func whole(k int64) string {
 
 // vector returns the first entries of x, with those lost in the rounding of the largest as 0.
 // A huge entry hides no others, since it may come from a slow direction of its own.
-func vector(x []float64) string {
+func vector(x []float64) string { return namedVector(x, nil) }
+
+// namedVector labels the entries, unless their names only count them from 0.
+func namedVector(x []float64, names []string) string {
+	labelled := len(names) == len(x) && !slices.Equal(names, model.Numbered(len(x)))
 	const most = 24
 	noise := 1e-12 * min(1, floats.Norm(x, math.Inf(1)))
 	var entries []string
-	for _, v := range x[:min(most, len(x))] {
+	for i, v := range x[:min(most, len(x))] {
 		if math.Abs(v) <= noise {
 			v = 0
 		}
-		entries = append(entries, short(v))
+		entry := short(v)
+		if labelled {
+			entry = strings.ReplaceAll(visible.Line(names[i])+": ", " ", noBreak) + entry
+		}
+		entries = append(entries, entry)
 	}
 	if len(x) > most {
 		entries = append(entries, fmt.Sprintf("and %d more", len(x)-most))
@@ -128,5 +137,8 @@ func vector(x []float64) string {
 // paragraph writes words wrapped to the line width, with a hanging indent.
 func paragraph(text *strings.Builder, indent, words string) {
 	wrapped := wordwrap.WrapString(visible.Text(words), uint(lineWidth-len(indent)-2))
-	text.WriteString(indent + strings.ReplaceAll(wrapped, "\n", "\n"+indent+"  ") + "\n")
+	text.WriteString(indent + strings.NewReplacer("\n", "\n"+indent+"  ", noBreak, " ").Replace(wrapped) + "\n")
 }
+
+// noBreak is a space at which a paragraph does not wrap.
+const noBreak = "\u00a0"

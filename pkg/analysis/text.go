@@ -83,7 +83,7 @@ func (r *Report) describeProblem(p *page) {
 				"and average-reward TD on features that span a constant. The value error needs no θ*.")
 		}
 	} else {
-		p.answer("θ* = %s", vector(r.FixedPoint))
+		p.answer("θ* = %s", namedVector(r.FixedPoint, r.Names))
 	}
 	p.notes(r.aboutFixedPoint)
 }

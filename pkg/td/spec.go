@@ -44,6 +44,9 @@ type Spec struct {
 	Features [][]float64 // N×d; nil for tabular features
 	Theta0   []float64   // nil for zeros
 	States   []string    // names for reports and errors; nil for 0, 1, …
+
+	// FeatureNames label θ in reports, if there is one for each of Features' columns.
+	FeatureNames []string
 }
 
 // RewardProcess returns the transitions of a chain that pays reward[i] on leaving
@@ -77,6 +80,7 @@ func (s Spec) clone() Spec {
 	}
 	s.Start, s.Independent, s.Theta0 = slices.Clone(s.Start), slices.Clone(s.Independent), slices.Clone(s.Theta0)
 	s.Transitions, s.States = slices.Clone(s.Transitions), slices.Clone(s.States)
+	s.FeatureNames = slices.Clone(s.FeatureNames)
 	return s
 }
 

@@ -73,6 +73,7 @@ func (p *Process) enumerate(method Method) (*model.System, error) {
 	}
 	m := p.graph.With(theta0, nil)
 	a := applied{algorithm, p}
+	m.Names, m.Absorbing = a.names(), p.absorbing()
 	if a.isTD() {
 		a.describeTD(m)
 	} else {

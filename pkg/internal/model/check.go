@@ -64,3 +64,20 @@ func CheckTheta0(theta0 []float64, dim int) ([]float64, error) {
 	}
 	return slices.Clone(theta0), CheckVector("theta0", theta0, dim)
 }
+
+// OneForAll returns n numbers from as many, or from one that stands for all. It tells whether x is either.
+func OneForAll(x []float64, n int) ([]float64, bool) {
+	if len(x) == 1 {
+		return slices.Repeat(x, n), true
+	}
+	return x, len(x) == n
+}
+
+// SpreadTheta0 is [OneForAll] for a θ₀ that a user has typed.
+func SpreadTheta0(theta0 []float64, dim int) ([]float64, error) {
+	spread, ok := OneForAll(theta0, dim)
+	if !ok {
+		return nil, fmt.Errorf("θ₀ has %d entries, and needs %d, or one for all", len(theta0), dim)
+	}
+	return spread, nil
+}

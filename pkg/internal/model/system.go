@@ -46,6 +46,10 @@ type System struct {
 	// Ends tells which outcomes end an episode. It is nil if none does.
 	Ends []bool
 
+	// Names label the entries of the iterate, and are nil if those have only numbers. Absorbing
+	// names the states that a run never leaves, and in which no episode ends.
+	Names, Absorbing []string
+
 	// OnFeatures tells that the updates come from a table of features, which may be dependent.
 	OnFeatures bool
 

@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -128,4 +129,13 @@ func (v *Vector) add(i int32, value float64) {
 		return
 	}
 	v.Index, v.Value = slices.Insert(v.Index, k, i), slices.Insert(v.Value, k, value)
+}
+
+// Numbered returns the names of n entries that have no others: 0, 1, and so on.
+func Numbered(n int) []string {
+	names := make([]string, n)
+	for i := range names {
+		names[i] = strconv.Itoa(i)
+	}
+	return names
 }
