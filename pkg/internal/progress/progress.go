@@ -3,6 +3,7 @@ package progress
 
 import (
 	"context"
+	"io"
 	"sync"
 )
 
@@ -32,4 +33,23 @@ func Report(ctx context.Context, task string, done, total int64) {
 	if listen, ok := ctx.Value(key{}).(Listener); ok {
 		listen(task, done, total)
 	}
+}
+
+// Reader returns a reader that reports the bytes read from r, and stops with the context.
+func Reader(ctx context.Context, r io.Reader) io.Reader { return &reader{ctx: ctx, r: r} }
+
+type reader struct {
+	ctx  context.Context
+	r    io.Reader
+	done int64
+}
+
+func (r *reader) Read(p []byte) (int, error) {
+	if err := r.ctx.Err(); err != nil {
+		return 0, err
+	}
+	n, err := r.r.Read(p)
+	r.done += int64(n)
+	Report(r.ctx, "reading bytes", r.done, 0)
+	return n, err
 }
