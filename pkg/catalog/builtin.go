@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lsalab/lsalab/data"
+	"github.com/lsalab/lsalab/pkg/internal/parameters"
 )
 
 // Entry describes a built-in problem.
@@ -17,7 +18,7 @@ type Entry struct {
 // builtIn is an entry with the function that makes it from its parameters.
 type builtIn struct {
 	Entry
-	build func(*parameters) (*draft, error)
+	build func(*parameters.List) (*draft, error)
 }
 
 const (
@@ -74,7 +75,7 @@ func lookUp(text string) (b builtIn, arguments string, ok bool) {
 }
 
 func (b builtIn) draft(typed, arguments string) (*draft, error) {
-	d, err := withParameters(arguments, b.build)
+	d, err := parameters.Read(arguments, b.build)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", typed, err)
 	}
@@ -83,13 +84,13 @@ func (b builtIn) draft(typed, arguments string) (*draft, error) {
 }
 
 // embedded returns the maker of a problem that is a file in package data.
-func embedded(name string) func(*parameters) (*draft, error) {
-	return func(*parameters) (*draft, error) {
+func embedded(name string) func(*parameters.List) (*draft, error) {
+	return func(*parameters.List) (*draft, error) {
 		return readFile(Options{FS: data.FS}, "problems/"+name+".json", readJSON)
 	}
 }
 
 // fixed returns the maker of a problem without parameters.
-func fixed(build func() *draft) func(*parameters) (*draft, error) {
-	return func(*parameters) (*draft, error) { return build(), nil }
+func fixed(build func() *draft) func(*parameters.List) (*draft, error) {
+	return func(*parameters.List) (*draft, error) { return build(), nil }
 }

@@ -11,38 +11,43 @@ import (
 	"github.com/lsalab/lsalab/pkg/internal/table"
 )
 
-// The columns of all CSV files, with the other headers under which they are known.
+// Columns gives the headers of columns by their roles, such as "state" or "reward", where a file has
+// other names than the usual ones. They apply to every table that is read, and each must be in one.
+//
+// A log's state may be a vector, whose headers are listed as in "position,velocity". An empty
+// header says that no column has the role.
+type Columns map[string]string
+
+// headers checks the roles. The receiver may be nil.
+func (c *Columns) headers(roles []*table.Column) (*table.Headers, error) {
+	if c == nil {
+		c = &Columns{}
+	}
+	return table.NewHeaders(*c, roles...)
+}
+
+// The columns of all tables, with the other headers under which they are known.
 var (
-	stateColumn = &table.Column{Name: "state", Text: true,
-		Synonyms: []string{"current_state", "from_state", "state_from", "state_name", "state_id", "states", "observation", "obs", "from", "s", "s_t"}}
-	nextColumn = &table.Column{Name: "next_state", Text: true,
-		Synonyms: []string{"new_state", "to_state", "state_to", "state_next", "next_states", "next_observation", "next_obs", "successor", "next", "to", "state'", "s'", "s_prime", "s_next", "next_s", "s_t+1"}}
-	actionColumn      = &table.Column{Name: "action", Text: true, Optional: true, Synonyms: []string{"actions", "act", "a", "a_t"}}
+	stateColumn = &table.Column{Name: "state", Text: true, Vector: true,
+		Synonyms: []string{"current_state", "from_state", "state_from", "state_name", "state_id", "states", "observation", "obs", "from", "s", "s_t",
+			"observations", "idstatefrom", "source", "obs_t", "o", "phi", "feature", "features"}}
+	nextColumn = &table.Column{Name: "next_state", Text: true, Vector: true, After: stateColumn,
+		Synonyms: []string{"new_state", "to_state", "state_to", "state_next", "next_states", "next_observation", "next_obs", "successor", "next", "to",
+			"state'", "s'", "s_prime", "s_next", "next_s", "s_t+1", "next_observations", "idstateto", "destination", "obs_next", "new_obs", "obs_tp1", "obs2", "sp", "ns"},
+		Hints: []string{"next", "new", "after", "prime", "dest", "'"}}
+	actionColumn      = &table.Column{Name: "action", Text: true, Synonyms: []string{"actions", "act", "a", "a_t", "idaction", "acts"}}
 	probabilityColumn = &table.Column{Name: "probability", Synonyms: []string{"transition_probability", "probabilities", "prob", "proba", "pr", "p", "pi"}}
 	stateWeightColumn = &table.Column{Name: "weight", Synonyms: []string{"weights", "state_weight", "interest", "probability", "prob", "p", "w", "mu", "d"}}
-	rewardColumn      = &table.Column{Name: "reward", Synonyms: []string{"rewards", "rew", "r", "r_t", "r_t+1"}}
-	terminalColumn    = &table.Column{Name: "terminal", Optional: true, Synonyms: []string{"terminated", "is_terminal", "terminals", "terminations"}}
-	doneColumn        = &table.Column{Name: "done", Optional: true, Synonyms: []string{"is_done", "dones"}}
-	truncatedColumn   = &table.Column{Name: "truncated", Optional: true, Synonyms: []string{"truncations", "timeout", "timeouts"}}
-	episodeColumn     = &table.Column{Name: "episode", Text: true, Optional: true, Synonyms: []string{"episode_id", "episode_number", "ep", "trajectory"}}
-	weightColumn      = &table.Column{Name: "importance_weight", Optional: true, Synonyms: []string{"importance_ratio", "importance", "rho", "weight"}}
+	rewardColumn      = &table.Column{Name: "reward", Synonyms: []string{"rewards", "rew", "r", "r_t", "r_t+1", "rews"}}
+	terminalColumn    = &table.Column{Name: "terminal", Synonyms: []string{"terminated", "is_terminal", "terminals", "terminations", "terminateds", "termination", "absorbing"},
+		Hints: []string{"term", "done", "ended", "final", "absorb", "finish", "over"}}
+	doneColumn = &table.Column{Name: "done", Synonyms: []string{"is_done", "dones", "is_last", "episode_terminals"}}
+
+	problemRoles = []*table.Column{stateColumn, actionColumn, nextColumn, probabilityColumn, rewardColumn, terminalColumn, doneColumn, stateWeightColumn}
 )
 
-// ending reads how a row ends and where it leads. Gymnasium's "done" covers time
-// limits too, so it means terminal only where the row is not marked as truncated.
-// A terminal row need not name its next state.
-func ending(rows *table.Reader, row *table.Row) (next string, terminal, truncated bool) {
-	done := row.Bool(doneColumn)
-	truncated = row.Bool(truncatedColumn)
-	terminal = done && !truncated
-	if rows.Has(terminalColumn) {
-		terminal, truncated = row.Bool(terminalColumn), truncated || done
-	}
-	if !terminal || row.Cell(nextColumn) != "" {
-		next = row.Name(nextColumn)
-	}
-	return next, terminal, truncated
-}
+// columns is short for a layout's list.
+type columns = []*table.Column
 
 func probability(row *table.Row, c *table.Column) float64 {
 	p := row.Number(c)

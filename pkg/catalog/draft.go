@@ -17,16 +17,18 @@ type draft struct {
 	name, description string
 	notes             []string
 	builtIn           bool
+	headers           *table.Headers // the user's, for every table
 
 	general *lsa.Spec // if nil, the rest describes a reward process
 
 	spec          td.Spec
 	weights       []float64 // of the kept states
 	needsDiscount bool
-	keepsStates   bool            // unreachable states stay, as they do in JSON
-	index         map[string]int  // of spec.States
-	ends          map[string]bool // names that terminal rows lead to
-	actions       [][]string      // of each state, by number; a reward process has one, ""
+	keepsStates   bool              // unreachable states stay, as they do in JSON
+	index         map[string]int    // of spec.States
+	plainIndex    map[string]int    // the same, by their plain spellings
+	ends          map[string]string // names that terminal rows lead to, by their plain spellings
+	actions       [][]string        // of each state, by number; a reward process has one, ""
 	actionIndex   map[choice]int
 }
 
@@ -40,7 +42,7 @@ type choice struct {
 func newDraft(discount float64) *draft {
 	return &draft{
 		spec:  td.Spec{Discount: discount},
-		index: make(map[string]int), ends: make(map[string]bool), actionIndex: make(map[choice]int),
+		index: make(map[string]int), plainIndex: make(map[string]int), ends: make(map[string]string), actionIndex: make(map[choice]int),
 	}
 }
 
@@ -50,9 +52,21 @@ func (d *draft) state(name string) int {
 	if !ok {
 		i = len(d.spec.States)
 		d.index[name], d.spec.States, d.actions = i, append(d.spec.States, name), append(d.actions, nil)
+		d.plainIndex[table.Plain(name)] = i
 	}
 	return i
 }
+
+// find returns the number of a state, which another column or file may print in another way.
+func (d *draft) find(name string) (int, bool) {
+	if i, ok := d.index[name]; ok {
+		return i, true
+	}
+	i, ok := d.plainIndex[table.Plain(name)]
+	return i, ok
+}
+
+func (d *draft) isEnd(name string) bool { return d.ends[table.Plain(name)] != "" }
 
 // action returns the number of one of a state's actions, which it adds if it is new.
 func (d *draft) action(state int, name string) int {
@@ -67,10 +81,10 @@ func (d *draft) action(state int, name string) int {
 // lookUp returns the number of a state that another file names, or −1 for one at
 // which episodes only end.
 func (d *draft) lookUp(name string) (int, error) {
-	if i, ok := d.index[name]; ok {
+	if i, ok := d.find(name); ok {
 		return i, nil
 	}
-	if d.ends[name] {
+	if d.isEnd(name) {
 		return -1, nil
 	}
 	return 0, fmt.Errorf("%s has no state %s%s", d.source, table.Quote(name), hint(name, d.spec.States))
@@ -85,6 +99,9 @@ func (d *draft) problem(options Options) (*Problem, error) {
 	p := &Problem{Name: cmp.Or(d.name, d.source), Description: d.description}
 	if err := d.apply(options); err != nil {
 		return nil, err
+	}
+	if err := d.headers.Unused(); err != nil {
+		return nil, fmt.Errorf("%s: %w", d.source, err)
 	}
 	var err error
 	if d.general != nil {

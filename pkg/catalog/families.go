@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lsalab/lsalab/pkg/internal/parameters"
 	"github.com/lsalab/lsalab/pkg/td"
 )
 
@@ -14,27 +15,27 @@ const familyNames = "tabular, aggregation:GROUPS, polynomial:DEGREE, fourier:ORD
 	"tiles:TILINGS,tiles=TILES, rbf:CENTRES,width=WIDTH, inverted, dependent and random:FEATURES,seed=SEED"
 
 // families makes generated features for n states from their parameters.
-var families = map[string]func(n int, p *parameters) ([][]float64, error){
-	"tabular": func(int, *parameters) ([][]float64, error) { return nil, nil },
-	"aggregation": func(n int, p *parameters) ([][]float64, error) {
-		return td.AggregationFeatures(n, p.whole("groups", 1, min(n, 10)))
+var families = map[string]func(n int, p *parameters.List) ([][]float64, error){
+	"tabular": func(int, *parameters.List) ([][]float64, error) { return nil, nil },
+	"aggregation": func(n int, p *parameters.List) ([][]float64, error) {
+		return td.AggregationFeatures(n, p.Whole("groups", 1, min(n, 10)))
 	},
-	"polynomial": func(n int, p *parameters) ([][]float64, error) {
-		return td.PolynomialFeatures(n, p.whole("degree", 0, min(n-1, 3)))
+	"polynomial": func(n int, p *parameters.List) ([][]float64, error) {
+		return td.PolynomialFeatures(n, p.Whole("degree", 0, min(n-1, 3)))
 	},
-	"fourier": func(n int, p *parameters) ([][]float64, error) {
-		return td.FourierFeatures(n, p.whole("order", 0, min(n-1, 5)))
+	"fourier": func(n int, p *parameters.List) ([][]float64, error) {
+		return td.FourierFeatures(n, p.Whole("order", 0, min(n-1, 5)))
 	},
-	"tiles": func(n int, p *parameters) ([][]float64, error) {
-		return td.TileFeatures(n, p.whole("tilings", 1, 2), p.whole("tiles", 1, min(n, 4)))
+	"tiles": func(n int, p *parameters.List) ([][]float64, error) {
+		return td.TileFeatures(n, p.Whole("tilings", 1, 2), p.Whole("tiles", 1, min(n, 4)))
 	},
-	"rbf": func(n int, p *parameters) ([][]float64, error) {
-		return td.RBFFeatures(n, p.whole("centres", 1, min(n, 5)), p.number("width", 1))
+	"rbf": func(n int, p *parameters.List) ([][]float64, error) {
+		return td.RBFFeatures(n, p.Whole("centres", 1, min(n, 5)), p.Number("width", 1))
 	},
-	"inverted":  func(n int, _ *parameters) ([][]float64, error) { return td.InvertedFeatures(n) },
-	"dependent": func(n int, _ *parameters) ([][]float64, error) { return td.DependentFeatures(n) },
-	"random": func(n int, p *parameters) ([][]float64, error) {
-		return td.RandomFeatures(n, p.whole("features", 1, min(n, 5)), uint64(p.whole("seed", 0, 0)))
+	"inverted":  func(n int, _ *parameters.List) ([][]float64, error) { return td.InvertedFeatures(n) },
+	"dependent": func(n int, _ *parameters.List) ([][]float64, error) { return td.DependentFeatures(n) },
+	"random": func(n int, p *parameters.List) ([][]float64, error) {
+		return td.RandomFeatures(n, p.Whole("features", 1, min(n, 5)), uint64(p.Whole("seed", 0, 0)))
 	},
 }
 
@@ -46,7 +47,7 @@ func generate(text string, states []string) (rows map[string][]float64, isFamily
 	if !ok {
 		return nil, false, nil
 	}
-	features, err := withParameters(arguments, func(p *parameters) ([][]float64, error) { return family(len(states), p) })
+	features, err := parameters.Read(arguments, func(p *parameters.List) ([][]float64, error) { return family(len(states), p) })
 	if err != nil {
 		return nil, true, fmt.Errorf("features %s: %w", text, err)
 	}

@@ -9,6 +9,8 @@ import (
 	"github.com/lsalab/lsalab/pkg/internal/table"
 )
 
+var stateLayout = table.Layout{Required: columns{stateColumn}}
+
 // Features is the content of a features file: a column state, and one column
 // for each feature.
 type Features struct {
@@ -23,12 +25,21 @@ type Features struct {
 // ReadFeatures reads a features file. The name is for messages. A column without
 // any number, such as one of remarks, is left out with a note.
 func ReadFeatures(r io.Reader, name string) (*Features, error) {
-	return readFeatures(r, name, func(string) (bool, error) { return true, nil })
+	return Columns{}.ReadFeatures(r, name)
+}
+
+// ReadFeatures is [ReadFeatures] for a file that goes with a log, and may share its header for the state.
+func (c Columns) ReadFeatures(r io.Reader, name string) (*Features, error) {
+	headers, err := c.headers(logRoles)
+	if err != nil {
+		return nil, err
+	}
+	return readFeatures(r, name, headers, func(string) (bool, error) { return true, nil })
 }
 
 // readFeatures reads the rows of the states that are wanted, and passes over the others.
-func readFeatures(r io.Reader, name string, wanted func(state string) (bool, error)) (*Features, error) {
-	rows, err := table.NewReader(r, name, stateColumn)
+func readFeatures(r io.Reader, name string, headers *table.Headers, wanted func(state string) (bool, error)) (*Features, error) {
+	rows, err := table.NewReader(r, name, headers, stateLayout)
 	if err != nil {
 		return nil, err
 	}

@@ -49,21 +49,12 @@ func (w watchedFS) Open(name string) (f fs.File, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return &watchedFile{File: f, ctx: w.ctx}, nil
+	return watchedFile{f, progress.Reader(w.ctx, f)}, nil
 }
 
 type watchedFile struct {
 	fs.File
-	ctx  context.Context
-	done int64
+	content io.Reader
 }
 
-func (f *watchedFile) Read(p []byte) (int, error) {
-	if err := f.ctx.Err(); err != nil {
-		return 0, err
-	}
-	n, err := f.File.Read(p)
-	f.done += int64(n)
-	progress.Report(f.ctx, "reading bytes", f.done, 0)
-	return n, err
-}
+func (f watchedFile) Read(p []byte) (int, error) { return f.content.Read(p) }

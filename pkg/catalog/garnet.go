@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/lsalab/lsalab/pkg/internal/parameters"
 	"github.com/lsalab/lsalab/pkg/td"
 )
 
@@ -38,10 +39,10 @@ func Garnet(options GarnetOptions) (*td.Process, error) {
 	return p.Process, nil
 }
 
-func namedGarnet(p *parameters) (*draft, error) {
-	o := GarnetOptions{States: p.whole("states", 1, 30)}.withDefaults()
-	o.Actions, o.Branching = p.whole("actions", 1, o.Actions), p.whole("branching", 1, o.Branching)
-	o.Features, o.Seed = p.whole("features", 1, o.Features), uint64(p.whole("seed", 0, 0))
+func namedGarnet(p *parameters.List) (*draft, error) {
+	o := GarnetOptions{States: p.Whole("states", 1, 30)}.withDefaults()
+	o.Actions, o.Branching = p.Whole("actions", 1, o.Actions), p.Whole("branching", 1, o.Branching)
+	o.Features, o.Seed = p.Whole("features", 1, o.Features), uint64(p.Whole("seed", 0, 0))
 	return garnet(o)
 }
 

@@ -60,11 +60,16 @@ func (d *draft) setFields(o *object) error {
 	if o.err != nil {
 		return o.err
 	}
-	for i := range transition {
-		d.action(d.state(strconv.Itoa(i)), "")
-	}
+	d.numberStates(len(transition))
 	d.spec.Transitions, err = td.RewardProcess(transition, reward)
 	return err
+}
+
+// numberStates gives a reward process the states 0, 1, and so on.
+func (d *draft) numberStates(n int) {
+	for i := range n {
+		d.action(d.state(strconv.Itoa(i)), "")
+	}
 }
 
 // kind checks the version, the kind and the names of the fields.
@@ -94,6 +99,9 @@ func (o *object) kind() (string, error) {
 func (d *draft) checkChain(transition [][]float64, start []float64) error {
 	if err := model.CheckMatrix("transition", transition, len(transition), len(transition)); err != nil {
 		return err
+	}
+	if isTransposed(transition) {
+		return fmt.Errorf("transition: %w", errTransposed)
 	}
 	l := laws{file: d.source}
 	for i, row := range transition {

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/lsalab/lsalab/pkg/internal/npz"
 	"github.com/lsalab/lsalab/pkg/internal/table"
 	"github.com/lsalab/lsalab/pkg/lsa"
 	"github.com/lsalab/lsalab/pkg/td"
@@ -26,8 +27,13 @@ type Options struct {
 	Start        string     // a state, or a file with state and probability
 	Weights      string     // of the states in a value error: "uniform", or a file with state and weight
 	Theta0       *[]float64 // a number for each entry of θ, or one for all; the problem's by default
+	Terminal     string     // states, separated by commas: an episode ends on arriving at one
+	Columns      *Columns   // the files' own headers
 	FS           fs.FS      // where the files are; nil for the operating system
 }
+
+// ErrLog is in the error of [Load] if a file seems to be a log. [ReadLog] reads those.
+var ErrLog = errors.New("it may be a log of transitions, which fit and advise take")
 
 // Problem is a general recursion, or a reward process on which to run TD methods.
 type Problem struct {
@@ -43,10 +49,15 @@ type Problem struct {
 // follow a name after a colon, as in "garnet:states=50,seed=2".
 func Load(ctx context.Context, nameOrPath string, options Options) (*Problem, error) {
 	options.FS = watchedFS{ctx, options.FS}
-	d, err := find(nameOrPath, options)
+	headers, err := options.Columns.headers(problemRoles)
 	if err != nil {
 		return nil, err
 	}
+	d, err := find(ctx, nameOrPath, options, headers)
+	if err != nil {
+		return nil, err
+	}
+	d.headers = headers
 	return d.problem(options)
 }
 
@@ -99,19 +110,25 @@ func (p *Problem) Model(method td.Method) (lsa.Model, error) {
 }
 
 // find returns a problem as its source gives it, before the options apply.
-func find(nameOrPath string, options Options) (*draft, error) {
+func find(ctx context.Context, nameOrPath string, options Options, headers *table.Headers) (*draft, error) {
 	if b, arguments, ok := lookUp(nameOrPath); ok {
 		return b.draft(nameOrPath, arguments)
 	}
-	d, err := readFile(options, nameOrPath, readProblem)
+	d, err := readFile(options, nameOrPath, func(r io.Reader, file string) (*draft, error) {
+		content := bufio.NewReader(r)
+		if npz.Is(content) {
+			return readArchive(ctx, content, file)
+		}
+		return readText(content, file, headers, parseStates(options.Terminal))
+	})
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%w, and no built-in problem has that name; they are %s", err, builtInNames())
 	}
 	return d, err
 }
 
-// readProblem reads JSON if the file's name or first character says so, and else CSV.
-func readProblem(r io.Reader, file string) (*draft, error) {
+// readText reads JSON if the file's name or first character says so, and else CSV.
+func readText(r io.Reader, file string, headers *table.Headers, terminal stateList) (*draft, error) {
 	text := bufio.NewReader(table.Decode(r))
 	start, err := text.Peek(512)
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -120,5 +137,28 @@ func readProblem(r io.Reader, file string) (*draft, error) {
 	if strings.EqualFold(filepath.Ext(file), ".json") || bytes.HasPrefix(bytes.TrimSpace(start), []byte("{")) {
 		return readJSON(text, file)
 	}
-	return readTable(text, file)
+	return readCSV(text, file, headers, terminal)
+}
+
+// readCSV reads a transition table or a square matrix. Its episodes start in its first state.
+func readCSV(r io.Reader, file string, headers *table.Headers, terminal stateList) (*draft, error) {
+	rows, err := table.NewReader(r, file, headers, tableLayout, matrixLayout)
+	if lack, ok := errors.AsType[*table.Lack](err); ok && lack.Of(probabilityColumn) && !lack.Of(rewardColumn) {
+		return nil, fmt.Errorf("%w; without probabilities, %w", err, ErrLog)
+	}
+	if err != nil {
+		return nil, err
+	}
+	d := newDraft(0)
+	d.source, d.needsDiscount = file, true
+	if rows.Labels() != nil {
+		err = d.readMatrix(rows)
+	} else {
+		err = d.readTable(rows, terminal)
+	}
+	if err != nil {
+		return nil, err
+	}
+	d.startAt(0)
+	return d, nil
 }

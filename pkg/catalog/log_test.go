@@ -1,6 +1,7 @@
 package catalog_test
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,9 +12,14 @@ import (
 	"github.com/lsalab/lsalab/pkg/td"
 )
 
-// readLog returns a log in short: "|" before a first step, and "." after a terminal one.
+// readLog returns a log in short: "|" before a first step, "^" and the run before one that
+// resumes, and "." after a terminal one.
 func readLog(text string) (summary string, notes []string, err error) {
-	log, err := catalog.ReadLog(strings.NewReader(text), "log.csv")
+	return readLogWith(text, catalog.LogOptions{})
+}
+
+func readLogWith(text string, options catalog.LogOptions) (summary string, notes []string, err error) {
+	log, err := catalog.ReadLogWith(context.Background(), strings.NewReader(text), "log.csv", options)
 	if err != nil {
 		return "", nil, err
 	}
@@ -22,8 +28,10 @@ func readLog(text string) (summary string, notes []string, err error) {
 		if err != nil {
 			return "", nil, err
 		}
-		if s.First {
+		if s.Starts() {
 			b.WriteString("|")
+		} else if s.First {
+			fmt.Fprintf(&b, "^%d", s.Run)
 		}
 		fmt.Fprintf(&b, "%s%v%s", s.State, s.Reward*s.Weight, s.Next)
 		if s.Terminal {
@@ -59,8 +67,8 @@ func TestLogs(t *testing.T) {
 
 func TestFaultsInLogs(t *testing.T) {
 	for text, want := range map[string]string{
-		"state,reward\na,1\n":                           `log.csv: line 1: the header lacks "next_state"`,
-		"state,reward,next_state\n1,0,2.0\n2,0,1.0\n":   `line 3: the state is "2", and the row before led to "2.0"`,
+		"state,reward\na,1\n":                           "log.csv: the log has no transitions",
+		"state,reward,next_state\na,0,B\nb,0,a\n":       `line 3: the state is "b", and the row before led to "B"`,
 		"state,reward,next_state,weight\na,1,b,-1\n":    "-1 is negative",
 		"state,reward,next_state\na,1,b\nb,#DIV/0!,a\n": `line 3, column "reward": "#DIV/0!" is not a number`,
 	} {
@@ -94,9 +102,16 @@ func TestExampleLogsFitTheirTables(t *testing.T) {
 }
 
 func FuzzLog(f *testing.F) {
-	f.Add("episode,state,reward,next_state,done,truncated,weight\n1,a,1,b,0,0,1\n1,b,0.5,,1,0,2\n")
-	f.Fuzz(func(t *testing.T, text string) {
-		if got, _, err := readLog(text); err != nil {
+	f.Add("episode,state,reward,next_state,done,truncated,weight\n1,a,1,b,0,0,1\n1,b,0.5,,1,0,2\n", true)
+	for _, c := range dialects {
+		f.Add(c.text(), false)
+	}
+	f.Fuzz(func(t *testing.T, text string, autoreset bool) {
+		var options catalog.LogOptions
+		if autoreset {
+			options.Autoreset = &autoreset
+		}
+		if got, _, err := readLogWith(text, options); err != nil {
 			wantError(t, err, "log.csv: ")
 		} else if !strings.HasPrefix(got, "|") {
 			t.Errorf("the log does not begin with a first step: %s", got)

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/internal/prob"
 	"github.com/lsalab/lsalab/pkg/internal/table"
 )
@@ -25,6 +26,9 @@ func (d *draft) apply(o Options) error {
 	if err := d.setStart(o); err != nil {
 		return err
 	}
+	if err := d.setTerminal(o); err != nil {
+		return err
+	}
 	kept, err := d.setPolicies(o)
 	if err != nil {
 		return err
@@ -32,7 +36,7 @@ func (d *draft) apply(o Options) error {
 	if err := d.setFeatures(o, kept); err != nil {
 		return err
 	}
-	if !d.builtIn || o.Start != "" || o.Policy != "" {
+	if !d.builtIn || o.Start != "" || o.Policy != "" || o.Terminal != "" {
 		d.noteDropped(kept)
 	}
 	if err := d.setWeights(o, kept); err != nil {
@@ -51,14 +55,11 @@ func (d *draft) setTheta0(o Options, theta0 *[]float64, rows [][]float64) error 
 	if o.Theta0 == nil {
 		return nil
 	}
-	switch given := *o.Theta0; len(given) {
-	case 1:
-		*theta0 = slices.Repeat(given, dim)
-	case dim:
-		*theta0 = given
-	default:
-		return fmt.Errorf("%s: θ₀ has %d entries, and needs %d, or one for all", d.source, len(given), dim)
+	spread, err := model.SpreadTheta0(*o.Theta0, dim)
+	if err != nil {
+		return fmt.Errorf("%s: %w", d.source, err)
 	}
+	*theta0 = spread
 	return nil
 }
 
@@ -75,6 +76,7 @@ func (d *draft) checkOptions(o Options) error {
 		{"weights", o.Weights != "", true, ""},
 		{"policy", o.Policy != "", hasActions, "it has no actions"},
 		{"target policy", o.TargetPolicy != "", hasActions, "it has no actions"},
+		{"terminal", o.Terminal != "", d.spec.Independent == nil, "its states are drawn independently"},
 		{"start", o.Start != "", d.spec.Independent == nil, "its states are drawn independently"},
 	} {
 		if d.general != nil {
@@ -85,7 +87,7 @@ func (d *draft) checkOptions(o Options) error {
 		}
 	}
 	if d.needsDiscount && o.Discount == nil {
-		return fmt.Errorf("%s: a transition table needs a discount, from 0 to 1 (--discount, or Options.Discount in Go)", d.source)
+		return fmt.Errorf("%s: the problem needs a discount, from 0 to 1 (--discount, or Options.Discount in Go)", d.source)
 	}
 	return nil
 }
@@ -95,11 +97,11 @@ func (d *draft) setStart(o Options) error {
 		return nil
 	}
 	name := table.Canonical(o.Start)
-	if i, ok := d.index[name]; ok {
+	if i, ok := d.find(name); ok {
 		d.startAt(i)
 		return nil
 	}
-	if d.ends[name] {
+	if d.isEnd(name) {
 		return fmt.Errorf("%s: the start %s is a state where episodes end", d.source, table.Quote(name))
 	}
 	var err error
@@ -142,7 +144,7 @@ func (d *draft) setFeatures(o Options, kept []bool) error {
 	if o.Theta0 == nil && slices.ContainsFunc(d.spec.Theta0, func(x float64) bool { return x != 0 }) {
 		d.notef("%s: with other features, θ₀ is 0", d.source)
 	}
-	d.spec.Theta0, d.spec.Features = nil, nil
+	d.spec.Theta0, d.spec.Features, d.spec.FeatureNames = nil, nil, nil
 	names := only(d.spec.States, kept)
 	rows, err := d.featureRows(o, names, kept)
 	if err != nil || rows == nil {
@@ -165,7 +167,7 @@ func (d *draft) featureRows(o Options, names []string, kept []bool) (map[string]
 		return rows, err
 	}
 	f, err := readFile(o, o.Features, func(r io.Reader, file string) (*Features, error) {
-		return readFeatures(r, file, func(state string) (bool, error) {
+		return readFeatures(r, file, d.headers, func(state string) (bool, error) {
 			i, err := d.lookUp(state)
 			return err == nil && i >= 0 && kept[i], err
 		})
@@ -176,6 +178,11 @@ func (d *draft) featureRows(o Options, names []string, kept []bool) (map[string]
 	if err != nil {
 		return nil, err
 	}
-	d.notes = append(d.notes, f.Notes...)
-	return f.Rows, nil
+	d.notes, d.spec.FeatureNames = append(d.notes, f.Notes...), f.Names
+	rows := make(map[string][]float64)
+	for state, row := range f.Rows {
+		i, _ := d.find(state) // only those that are found were read
+		rows[d.spec.States[i]] = row
+	}
+	return rows, nil
 }

@@ -7,11 +7,8 @@ import (
 	"github.com/lsalab/lsalab/pkg/internal/table"
 )
 
-// A policy must name its actions. Without probabilities it is deterministic.
-var (
-	chosenColumn = &table.Column{Name: actionColumn.Name, Synonyms: actionColumn.Synonyms, Text: true}
-	chanceColumn = &table.Column{Name: probabilityColumn.Name, Synonyms: probabilityColumn.Synonyms, Optional: true}
-)
+// A policy without probabilities is deterministic.
+var policyLayout = table.Layout{Required: columns{stateColumn, actionColumn}, Optional: columns{probabilityColumn}}
 
 // policy is a policy file. Its laws are checked only for the states that are kept.
 type policy struct {
@@ -53,7 +50,7 @@ func (d *draft) loadPolicy(o Options, file string, rows *[][]float64) (*policy, 
 }
 
 func (d *draft) readPolicy(r io.Reader, file string) (*policy, error) {
-	rows, err := table.NewReader(r, file, stateColumn, chosenColumn, chanceColumn)
+	rows, err := table.NewReader(r, file, d.headers, policyLayout)
 	if err != nil {
 		return nil, err
 	}
@@ -70,9 +67,9 @@ func (d *draft) readPolicy(r io.Reader, file string) (*policy, error) {
 		if row.Err() == nil && state < 0 {
 			continue
 		}
-		c, chance := choice{state, row.Name(chosenColumn)}, 1.0
-		if rows.Has(chanceColumn) {
-			chance = probability(row, chanceColumn)
+		c, chance := choice{state, row.Name(actionColumn)}, 1.0
+		if rows.Has(probabilityColumn) {
+			chance = probability(row, probabilityColumn)
 		}
 		action, known := d.actionIndex[c]
 		switch {

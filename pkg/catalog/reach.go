@@ -47,8 +47,8 @@ func (d *draft) noteDropped(kept []bool) {
 			dropped = append(dropped, name)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(d.ends)) {
-		if _, hasRows := d.index[name]; !hasRows {
+	for _, name := range slices.Sorted(maps.Values(d.ends)) {
+		if _, hasRows := d.find(name); !hasRows {
 			dropped = append(dropped, name)
 		}
 	}

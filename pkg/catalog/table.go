@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"fmt"
-	"io"
 
 	"github.com/lsalab/lsalab/pkg/internal/table"
 	"github.com/lsalab/lsalab/pkg/td"
@@ -11,7 +10,8 @@ import (
 // tableReader builds a draft from the rows of a transition table.
 type tableReader struct {
 	*draft
-	rows *table.Reader
+	rows     *table.Reader
+	terminal stateList
 
 	// A next state can get its number only when all rows are read. Until then a
 	// transition's To counts the names in the order in which rows lead to them.
@@ -33,32 +33,32 @@ type group struct {
 	law  []float64
 }
 
-// readTable reads a CSV transition table. Its episodes start in its first state.
-func readTable(r io.Reader, file string) (*draft, error) {
-	rows, err := table.NewReader(r, file, stateColumn, actionColumn, nextColumn, probabilityColumn, rewardColumn, terminalColumn, doneColumn)
-	if err != nil {
-		return nil, err
-	}
-	t := tableReader{draft: newDraft(0), rows: rows, targetIndex: make(map[string]int)}
-	t.source, t.needsDiscount, t.notes = file, true, rows.Ignored()
+var tableLayout = table.Layout{
+	Required: columns{stateColumn, nextColumn, probabilityColumn, rewardColumn},
+	Optional: columns{actionColumn, terminalColumn, doneColumn},
+}
+
+// readTable reads a transition table. A terminal state needs no rows of its own.
+func (d *draft) readTable(rows *table.Reader, terminal stateList) error {
+	t := tableReader{draft: d, rows: rows, terminal: terminal, targetIndex: make(map[string]int)}
+	t.notes = rows.Ignored()
 	read := 0
 	for row, err := range rows.Rows() {
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if err := t.add(row); err != nil {
-			return nil, err
+			return err
 		}
 		read++
 		if read > maxRows || len(t.index) > maxStates || len(t.targets) > maxStates {
-			return nil, row.Errorf("the table is past the limit of %d states or %d rows", maxStates, maxRows)
+			return row.Errorf("the table is past the limit of %d states or %d rows", maxStates, maxRows)
 		}
 	}
 	if err := t.numberTargets(); err != nil {
-		return nil, err
+		return err
 	}
-	t.startAt(0)
-	return t.draft, t.checkLaws()
+	return t.checkLaws()
 }
 
 func (t *tableReader) add(row *table.Row) error {
@@ -66,7 +66,7 @@ func (t *tableReader) add(row *table.Row) error {
 	if t.rows.Has(actionColumn) {
 		action = row.Name(actionColumn)
 	}
-	next, terminal, _ := ending(t.rows, row)
+	next, terminal := t.ending(row)
 	p, reward := probability(row, probabilityColumn), row.Number(rewardColumn)
 	if row.Err() != nil {
 		return row.Err()
@@ -90,10 +90,22 @@ func (t *tableReader) add(row *table.Row) error {
 	case !terminal:
 		transition.To = t.target(next, row.Line)
 	case next != "":
-		t.ends[next] = true
+		t.ends[table.Plain(next)] = next
 	}
 	t.spec.Transitions = append(t.spec.Transitions, transition)
 	return nil
+}
+
+// ending reads where a row leads, and whether the episode ends there. Then it need not say where.
+func (t *tableReader) ending(row *table.Row) (next string, terminal bool) {
+	terminal = row.Bool(doneColumn)
+	if t.rows.Has(terminalColumn) {
+		terminal = row.Bool(terminalColumn)
+	}
+	if !terminal || row.Cell(nextColumn) != "" {
+		next = row.Name(nextColumn)
+	}
+	return next, terminal || t.terminal.has(next)
 }
 
 func (t *tableReader) target(name string, line int) int {
@@ -110,10 +122,10 @@ func (t *tableReader) numberTargets() error {
 	number := make([]int, len(t.targets))
 	for k, target := range t.targets {
 		var ok bool
-		number[k], ok = t.index[target.name]
+		number[k], ok = t.find(target.name)
 		if !ok {
-			return fmt.Errorf("%s: line %d: the next state %s has no rows of its own, and this row is not marked terminal%s",
-				t.source, target.line, table.Quote(target.name), hint(target.name, t.spec.States))
+			return fmt.Errorf("%s: line %d: the next state %s has no rows of its own, and this row is not marked terminal%s; "+
+				"if episodes end there, name it in --terminal", t.source, target.line, table.Quote(target.name), hint(target.name, t.spec.States))
 		}
 	}
 	for r := range t.spec.Transitions {

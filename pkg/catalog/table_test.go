@@ -106,7 +106,7 @@ func TestFaultsInTables(t *testing.T) {
 		`line 2, state "a": probabilities sum to 0, not 1`:                          {table: head + "a,a,0,0\n"},
 		`line 11, state "b", action "run": probabilities sum to 0.9`:                {table: corridor + "\nb,run,a,0.9,0,0\n"},
 		`line 2: the next state "end" has no rows of its own`:                       {table: head + "a,end,1,0\n"},
-		`names must match exactly, and there is "1"`:                                {table: head + "1,1.0,1,0\n"},
+		`names must match exactly, and there is "a"`:                                {table: head + "a,A,1,0\n"},
 		`line 2, column "next_state": the cell is empty`:                            {table: head + "a,,1,0\n"},
 		`the policy option does not apply, because it has no actions`:               {table: head + "a,a,1,0\n", policy: "state,action\na,go\n"},
 		`policy.csv: line 2, column "state": table.csv has no state "z"`:            {policy: "state,action\nz,go\n"},

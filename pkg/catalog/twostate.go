@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/lsalab/lsalab/pkg/internal/parameters"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
@@ -37,7 +38,7 @@ func twoState(stay, spread float64) (lsa.Spec, error) {
 	}, nil
 }
 
-func namedTwoState(p *parameters) (*draft, error) {
-	spec, err := twoState(p.number("stay", 0.9), p.number("spread", 0))
+func namedTwoState(p *parameters.List) (*draft, error) {
+	spec, err := twoState(p.Number("stay", 0.9), p.Number("spread", 0))
 	return &draft{general: &spec}, err
 }

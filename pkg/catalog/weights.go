@@ -17,7 +17,7 @@ import (
 // readByState reads a number for each state, which is 0 for one that is not listed. A state where
 // episodes end has no place in the result, and ending says what to make of its number.
 func (d *draft) readByState(r io.Reader, file string, column *table.Column, check func(float64) error, ending func(name string, x float64) error) ([]float64, error) {
-	rows, err := table.NewReader(r, file, stateColumn, column)
+	rows, err := table.NewReader(r, file, d.headers, table.Layout{Required: columns{stateColumn, column}})
 	if err != nil {
 		return nil, err
 	}

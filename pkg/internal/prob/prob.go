@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	// rounding is how far from 1 a sum may be and still count as rounded. The
+	// Tolerance is how far from 1 a sum may be and still count as rounded. The
 	// last digits keep a sum of exactly 0.995 or 1.005 inside.
-	rounding = 0.005 + 1e-12
+	Tolerance = 0.005 + 1e-12
 
 	// Noticeable is the distance from 1 beyond which a user should be told that
 	// a law was renormalised.
@@ -39,7 +39,7 @@ func Normalize(p []float64) (sum float64, err error) {
 		}
 	}
 	sum = floats.SumCompensated(p)
-	if math.Abs(sum-1) > rounding {
+	if math.Abs(sum-1) > Tolerance {
 		return sum, fmt.Errorf("probabilities sum to %.10g, not 1", sum)
 	}
 	for i := range p {

@@ -7,41 +7,34 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/width"
 )
 
 // maxPreamble is the number of rows, such as a title, that may precede the header.
 const maxPreamble = 100
 
-// Column describes a column that a table must or may have. Headers match
-// whatever their case, spacing and punctuation, and a unit in brackets after them.
-type Column struct {
-	Name     string
-	Synonyms []string // other headers, best first
-	Optional bool
-	Text     bool // it holds names, which say nothing about the decimal mark
-}
-
-// header is the layout of a table.
+// header says where the columns of a table stand.
 type header struct {
 	separator rune
 	end       int64    // offset of the first byte below it
 	titles    []string // as typed, without the empty ones at the end
 	position  map[*Column]int
+	entries   map[*Column][]*Column // of each vector
 	others    []*Column
-	needed    int // cells that a row needs to reach every column asked for
+	labels    *Column // of a square matrix
+	needed    int     // cells that a row needs to reach every column asked for
 }
 
-// findHeader returns the first row of head that has all required columns, under
-// the first separator for which there is one.
-func findHeader(head []byte, columns []*Column) (header, error) {
-	var (
-		nearest  []string // the row that lacks the fewest columns
-		lacks    []string
-		nearLine int
-	)
+// candidate is a row that may be the header.
+type candidate struct {
+	separator rune
+	line      int
+	end       int64
+	cells     []string
+}
+
+// candidates returns the first rows of head that are not blank, under each separator in turn.
+func candidates(head []byte) []candidate {
+	var all []candidate
 	for _, separator := range ",;\t" {
 		records := newCSV(bytes.NewReader(head), separator)
 		records.LazyQuotes = true
@@ -50,78 +43,85 @@ func findHeader(head []byte, columns []*Column) (header, error) {
 			if err != nil {
 				break
 			}
-			line, _ := records.FieldPos(0)
-			keys := make([]string, len(cells))
-			for i, cell := range cells {
-				keys[i] = key(cell)
+			if line, _ := records.FieldPos(0); slices.ContainsFunc(cells, filled) {
+				all = append(all, candidate{separator, line, records.InputOffset(), slices.Clone(cells)})
 			}
-			missing := missingColumns(keys, columns)
-			if len(missing) == 0 {
-				h := header{separator: separator, end: records.InputOffset()}
-				if err := h.place(cells, keys, columns); err != nil {
-					return h, fmt.Errorf("line %d: %w", line, err)
+		}
+	}
+	return all
+}
+
+// findHeader returns the first row of head that fits a layout, for the first layout that one fits.
+func findHeader(head []byte, headers *Headers, layouts []Layout) (header, error) {
+	rows := candidates(head)
+	if rows == nil {
+		return header{}, errors.New("the file is empty")
+	}
+	var nearest candidate // the row that lacks the fewest columns
+	var lacks []*Column
+	for _, layout := range layouts {
+		for i, row := range rows {
+			labels := -1
+			if layout.Square {
+				labels = labelsOf(rows, i)
+				if labels < 0 {
+					continue
+				}
+			}
+			m := newMatch(row.cells, headers, layout)
+			if m.missing == nil {
+				h := header{separator: row.separator, end: row.end}
+				if err := h.place(m, headers, labels); err != nil {
+					return h, fmt.Errorf("line %d: %w", row.line, err)
 				}
 				return h, nil
 			}
-			if slices.ContainsFunc(cells, filled) && (nearest == nil || len(missing) < len(lacks)) {
-				nearest, lacks, nearLine = slices.Clone(cells), missing, line
+			if lacks == nil || len(m.missing) < len(lacks) {
+				nearest, lacks = row, m.missing
 			}
 		}
 	}
-	switch {
-	case nearest == nil:
-		return header{}, errors.New("the file is empty")
-	case bytes.IndexByte(head, 0) >= 0:
+	if bytes.IndexByte(head, 0) >= 0 {
 		return header{}, errors.New("this is not a text file; save it as CSV UTF-8")
 	}
-	return header{}, fmt.Errorf("line %d: the header lacks %s: it reads %s, and must name the columns, separated by commas, semicolons or tabs",
-		nearLine, strings.Join(lacks, " and "), Quote(strings.Join(nearest, ",")))
+	return header{}, fmt.Errorf("line %d: the header %w: it reads %s, and must name the columns, separated by commas, semicolons or tabs; %s",
+		nearest.line, &Lack{lacks, headers}, Quote(strings.Join(nearest.cells, ",")), columnAdvice(lacks[0]))
 }
 
-func missingColumns(keys []string, columns []*Column) []string {
-	var missing []string
-	for _, c := range columns {
-		if !c.Optional && c.find(keys) < 0 {
-			missing = append(missing, Quote(c.Name))
-		}
-	}
-	return missing
-}
+// rowNumbers matches the keys that pandas gives to an index that became a column.
+var rowNumbers = regexp.MustCompile(`^(unnamed\d+|index|level0)$`)
 
-// find returns the position of the column's best name among keys, or −1.
-func (c *Column) find(keys []string) int {
-	for _, name := range append([]string{c.Name}, c.Synonyms...) {
-		if i := slices.Index(keys, key(name)); i >= 0 {
-			return i
-		}
-	}
-	return -1
-}
-
-// place records where each column stands.
-func (h *header) place(cells, keys []string, columns []*Column) error {
+// place records where each column stands. The position of a matrix's labels is −1 in other tables.
+func (h *header) place(m *match, headers *Headers, labels int) error {
 	if h.end == maxRecord {
 		return fmt.Errorf("the header is longer than the limit of %d bytes", maxRecord)
 	}
-	for !filled(cells[len(cells)-1]) && len(cells) > 1 {
-		cells = cells[:len(cells)-1]
+	if m.err != nil {
+		return m.err
 	}
-	h.titles = slices.Clone(cells)
-	h.position = make(map[*Column]int)
-	taken := make([]bool, len(keys))
-	for _, c := range columns {
-		i := c.find(keys)
-		if i < 0 {
-			continue
+	for _, role := range m.given {
+		headers.used[role] = true
+	}
+	h.titles = m.titles
+	for !filled(h.titles[len(h.titles)-1]) && len(h.titles) > 1 {
+		h.titles = h.titles[:len(h.titles)-1]
+	}
+	if labels >= 0 {
+		h.labels = &Column{Name: "state", Text: true}
+		m.take(h.labels, place{positions: []int{labels}})
+	}
+	h.position, h.entries = make(map[*Column]int), make(map[*Column][]*Column)
+	for c, p := range m.places {
+		h.position[c], h.needed = p.positions[0], max(h.needed, slices.Max(p.positions)+1)
+		for _, i := range p.positions {
+			if p.vector {
+				entry := &Column{Name: h.titles[i]}
+				h.position[entry], h.entries[c] = i, append(h.entries[c], entry)
+			}
 		}
-		if j := slices.Index(keys[i+1:], keys[i]); j >= 0 {
-			return fmt.Errorf("columns %d and %d are both called %s; rename one", i+1, i+j+2, Quote(cells[i]))
-		}
-		h.position[c], taken[i] = i, true
-		h.needed = max(h.needed, i+1)
 	}
 	for i, title := range h.titles {
-		if taken[i] || !filled(title) || rowNumbers.MatchString(keys[i]) {
+		if m.taken[i] || !filled(title) || rowNumbers.MatchString(m.keys[i]) && (labels < 0 || i == 0) {
 			continue
 		}
 		name, err := parseName(title)
@@ -135,31 +135,14 @@ func (h *header) place(cells, keys []string, columns []*Column) error {
 	return nil
 }
 
-var (
-	// rowNumbers matches the keys that pandas gives to an index that became a column.
-	rowNumbers = regexp.MustCompile(`^(unnamed\d+|index|level0)$`)
-	unit       = regexp.MustCompile(`(\S)\s*[(\[].*[)\]]\s*$`)
-)
-
-// key reduces a header to its lower-case letters, digits and primes.
-func key(title string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsLetter(r) || unicode.IsDigit(r):
-			return unicode.ToLower(r)
-		case strings.ContainsRune("'’′", r):
-			return '\''
-		}
-		return -1
-	}, unit.ReplaceAllString(width.Fold.String(title), "$1"))
-}
-
 // decimalMark returns the mark of the first number in body that can be read in
 // only one way. Without one, semicolons stand for decimal commas.
 func (h *header) decimalMark(body []byte) byte {
 	text := make([]bool, len(h.titles))
 	for c, i := range h.position {
-		text[i] = c.Text
+		if h.entries[c] == nil {
+			text[i] = c.Text
+		}
 	}
 	records := newCSV(bytes.NewReader(body), h.separator)
 	for cells, err := records.Read(); err == nil; cells, err = records.Read() {

@@ -20,16 +20,21 @@ const maxRecord = 1 << 20
 // Reader streams the rows below a table's header.
 type Reader struct {
 	header
-	file    string
-	mark    byte // the file's decimal mark
+	file string
+	mark byte             // the file's decimal mark
+	next func(*Row) error // reads the next row that is not blank
+
+	widths map[*Column]int // of arrays: the entries in a cell
+
+	// Of a CSV file.
 	records *csv.Reader
 	budget  *io.LimitedReader // what the current record may still take
 	above   int               // lines before the first that records reads
 }
 
-// NewReader finds the header that has the required columns, and with it the
-// separator. The file's name is for messages only.
-func NewReader(r io.Reader, file string, columns ...*Column) (*Reader, error) {
+// NewReader finds the header that fits one of the layouts, the earliest if it can, and with it the
+// separator. The user's headers may be nil. The file's name is for messages only.
+func NewReader(r io.Reader, file string, headers *Headers, layouts ...Layout) (*Reader, error) {
 	if r == nil {
 		return nil, fmt.Errorf("%s: the reader is nil", file)
 	}
@@ -38,17 +43,19 @@ func NewReader(r io.Reader, file string, columns ...*Column) (*Reader, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
-	h, err := findHeader(head, columns)
+	h, err := findHeader(head, headers, layouts)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	body := head[h.end:]
 	budget := &io.LimitedReader{R: io.MultiReader(bytes.NewReader(body), r)}
-	return &Reader{
+	reader := &Reader{
 		header: h, file: file, mark: h.decimalMark(body),
 		records: newCSV(budget, h.separator), budget: budget,
 		above: bytes.Count(head[:h.end], []byte("\n")),
-	}, nil
+	}
+	reader.next = reader.nextRecord
+	return reader, nil
 }
 
 func newCSV(r io.Reader, separator rune) *csv.Reader {
@@ -64,6 +71,37 @@ func newCSV(r io.Reader, separator rune) *csv.Reader {
 func (r *Reader) Has(c *Column) bool {
 	_, ok := r.position[c]
 	return ok
+}
+
+// Title returns a column's header, or the first of a vector's. It is "" if there is none.
+func (r *Reader) Title(c *Column) string {
+	if i, ok := r.position[c]; ok {
+		return r.titles[i]
+	}
+	return ""
+}
+
+// Entries returns the names of a vector's entries, or nil if the column is no vector.
+func (r *Reader) Entries(c *Column) []string {
+	var names []string
+	for _, entry := range r.entries[c] {
+		names = append(names, entry.Name)
+	}
+	for i := range r.widths[c] {
+		names = append(names, fmt.Sprintf("%s_%d", r.Title(c), i))
+	}
+	return names
+}
+
+// Labels returns the column that names the rows of a square matrix, or nil for another table.
+func (r *Reader) Labels() *Column { return r.labels }
+
+// Place names the row with this [Row.Line], for a message.
+func (r *Reader) Place(line int) string {
+	if r.records == nil {
+		return fmt.Sprint("row ", line-1) // as NumPy counts
+	}
+	return fmt.Sprint("line ", line)
 }
 
 // Others returns the named columns that [NewReader] was not asked for, in the
@@ -100,8 +138,7 @@ func (r *Reader) Rows() iter.Seq2[*Row, error] {
 	}
 }
 
-// next reads the next row that is not blank.
-func (r *Reader) next(row *Row) error {
+func (r *Reader) nextRecord(row *Row) error {
 	for {
 		r.budget.N = maxRecord
 		cells, err := r.records.Read()

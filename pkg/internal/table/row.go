@@ -1,8 +1,10 @@
 package table
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 )
 
@@ -22,7 +24,7 @@ func (r *Row) Err() error { return r.err }
 
 // Errorf returns an error that names the file and the row's line.
 func (r *Row) Errorf(format string, args ...any) error {
-	return fmt.Errorf("%s: line %d: %w", r.reader.file, r.Line, fmt.Errorf(format, args...))
+	return fmt.Errorf("%s: %s: %w", r.reader.file, r.reader.Place(r.Line), fmt.Errorf(format, args...))
 }
 
 // Check keeps err, unless it is nil, as a fault of the cell in column c.
@@ -33,7 +35,7 @@ func (r *Row) Check(c *Column, err error) {
 	if errors.Is(err, errEmpty) {
 		err = fmt.Errorf("%w in the row %s; fill it in, or delete the row if it holds units, totals or a remark", err, r.quoted())
 	}
-	r.err = fmt.Errorf("%s: line %d, column %s: %w", r.reader.file, r.Line, Quote(c.Name), err)
+	r.err = fmt.Errorf("%s: %s, column %s: %w", r.reader.file, r.reader.Place(r.Line), Quote(cmp.Or(r.reader.Title(c), c.Name)), err)
 }
 
 // quoted returns the beginning of the row, for a message.
@@ -50,35 +52,80 @@ func (r *Row) Cell(c *Column) string {
 }
 
 // Name returns a cell's text, which must not be empty. It is never read as a
-// number or a missing value: 007 and NA are names.
+// number or a missing value: 007 and NA are names. A vector's name is its tuple.
 func (r *Row) Name(c *Column) string {
+	if entries := r.reader.entries[c]; entries != nil {
+		return r.tuple(entries)
+	}
 	name, err := parseName(r.Cell(c))
 	r.Check(c, err)
 	return strings.Clone(name) // or whoever keeps the name would keep the whole row
 }
 
+func (r *Row) tuple(entries []*Column) string {
+	x := make([]float64, len(entries))
+	for i, c := range entries {
+		x[i] = r.Quantity(c)
+		if math.IsNaN(x[i]) {
+			x[i] = r.Number(c) // for its fault
+		}
+	}
+	return Tuple(x)
+}
+
+// Quantity returns the number in a cell, 1 or 0 for a truth value, or else NaN. It keeps no fault.
+func (r *Row) Quantity(c *Column) float64 {
+	x, err := r.number(c)
+	if err == nil {
+		return x
+	}
+	if truth, ok := parseTruth(r.Cell(c)); ok && r.Cell(c) != "" {
+		return truth
+	}
+	return math.NaN()
+}
+
 // Number returns the finite number in a cell.
 func (r *Row) Number(c *Column) float64 {
-	x, err := ParseNumber(r.Cell(c), r.reader.mark)
+	x, err := r.number(c)
 	r.Check(c, err)
 	return x
 }
 
+// number also reads a number as NumPy or PyTorch prints it, such as np.float64(0.5) or [0.5].
+func (r *Row) number(c *Column) (float64, error) {
+	cell := r.Cell(c)
+	x, err := ParseNumber(cell, r.reader.mark)
+	if err != nil && Plain(cell) != cell && cell[0] != '(' { // those brackets are an accountant's
+		if x, err := ParseNumber(Plain(cell), '.'); err == nil {
+			return x, nil
+		}
+	}
+	return x, err
+}
+
 // Bool returns the truth value in a cell, which is false if it is empty.
 func (r *Row) Bool(c *Column) bool {
-	cell := r.Cell(c)
-	// A spreadsheet saves TRUE and FALSE in its own language.
-	switch strings.ToLower(cell) {
-	case "1", "true", "t", "yes", "y", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar":
-		return true
-	case "0", "false", "f", "no", "n", "", "falsch", "faux", "falso", "onwaar":
-		return false
+	x, ok := parseTruth(r.Cell(c))
+	if ok {
+		return x == 1
 	}
-	x, err := ParseNumber(cell, r.reader.mark)
+	x, err := r.number(c)
 	if err != nil || x != 0 && x != 1 {
-		r.Check(c, fmt.Errorf("%s is neither true nor false; write 1 or 0", Quote(cell)))
+		r.Check(c, fmt.Errorf("%s is neither true nor false; write 1 or 0", Quote(r.Cell(c))))
 	}
 	return x == 1
+}
+
+// parseTruth returns 1 or 0 for a truth value. A spreadsheet saves those in its own language.
+func parseTruth(cell string) (float64, bool) {
+	switch strings.ToLower(cell) {
+	case "1", "true", "t", "yes", "y", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "np.true_":
+		return 1, true
+	case "0", "false", "f", "no", "n", "", "falsch", "faux", "falso", "onwaar", "np.false_":
+		return 0, true
+	}
+	return 0, false
 }
 
 // checkShape returns an error if the row's cells do not line up with the header.

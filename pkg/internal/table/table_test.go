@@ -20,7 +20,7 @@ var (
 	state  = &Column{Name: "state", Text: true, Synonyms: []string{"s"}}
 	next   = &Column{Name: "next_state", Text: true, Synonyms: []string{"s'"}}
 	reward = &Column{Name: "reward", Synonyms: []string{"r"}}
-	ends   = &Column{Name: "terminal", Optional: true, Synonyms: []string{"terminated"}}
+	ends   = &Column{Name: "terminal", Synonyms: []string{"terminated"}}
 )
 
 type entry struct {
@@ -30,7 +30,7 @@ type entry struct {
 }
 
 func read(r io.Reader) ([]entry, error) {
-	rows, err := NewReader(r, "f.csv", state, next, reward, ends)
+	rows, err := NewReader(r, "f.csv", nil, Layout{Required: []*Column{state, next, reward}, Optional: []*Column{ends}})
 	if err != nil {
 		return nil, err
 	}
