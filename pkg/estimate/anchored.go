@@ -6,8 +6,9 @@ import (
 	"github.com/lsalab/lsalab/pkg/td"
 )
 
-// maxAnchored is the most features for which LSTD runs beside a learner.
-const maxAnchored = 200
+// LSTD runs beside a learner while that costs little: a row takes it the square of the features that
+// are not 0, and the answer the cube of them all.
+const maxAnchoredActive, maxAnchored = 200, 1000
 
 // anchored is a learner with LSTD beside it, which gives it intervals for θ* whatever
 // its bias, and whether or not it has settled.
@@ -18,7 +19,7 @@ type anchored struct {
 }
 
 func anchor(l *Learner) (*anchored, error) {
-	if l == nil || l.streams == nil {
+	if l == nil || l.runs == nil {
 		return nil, errNoEstimator
 	}
 	discount := l.discount
@@ -39,8 +40,8 @@ func anchor(l *Learner) (*anchored, error) {
 // observe takes a sample. If its next state has not been left yet, it may be an
 // episode's unmarked end, whose value the gradient methods would move away from 0.
 func (a *anchored) observe(sample td.Sample, deadEnd bool) error {
-	if len(sample.Features) > maxAnchored && a.anchor != nil {
-		a.anchor, a.adrift = nil, fmt.Sprintf("with more than %d features", maxAnchored)
+	if a.anchor != nil && (len(sample.Features) > maxAnchored || nonzero(sample.Features) > maxAnchoredActive) {
+		a.anchor, a.adrift = nil, fmt.Sprintf("with more than %d features, or %d sparse ones,", maxAnchoredActive, maxAnchored)
 	}
 	if a.anchor != nil {
 		if err := a.anchor.Observe(sample); err != nil {
@@ -56,13 +57,18 @@ func (a *anchored) Break() {
 	a.anchor.Break()
 }
 
+func (a *anchored) turnTo(run int) {
+	a.Learner.turnTo(run)
+	a.anchor.turnTo(run)
+}
+
 func (a *anchored) estimate(features []int, names []string) (*Estimate, error) {
 	own, err := a.Learner.estimate(features, names)
 	if err != nil {
 		return nil, err
 	}
 	if a.anchor == nil {
-		own.notef("%s the intervals come from the iterates alone, and are too narrow if those have not settled", a.adrift)
+		own.notef("%s the intervals come from the iterates alone", a.adrift)
 		return own, nil
 	}
 	e, err := a.anchor.estimate(features, names)

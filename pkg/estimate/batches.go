@@ -61,6 +61,19 @@ func (s *batches) count() int64 {
 	return s.size*int64(len(s.list)-1) + s.list[len(s.list)-1].count
 }
 
+// mean returns that of the items' vectors, in the chosen entries.
+func (s *batches) mean(entries []int) []float64 {
+	mean, n := make([]float64, len(entries)), float64(s.count())
+	for _, b := range s.list {
+		for i, entry := range entries {
+			if entry < len(b.vector) {
+				mean[i] += b.vector[entry] / n
+			}
+		}
+	}
+	return mean
+}
+
 // keepLast drops the batches that hold none of the last n items.
 func (s *batches) keepLast(n int64) {
 	if n == 0 && len(s.list) == 1 { // as at every step without averaging, so reuse the storage

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lsalab/lsalab/pkg/catalog"
 	"github.com/lsalab/lsalab/pkg/estimate"
 	"github.com/lsalab/lsalab/pkg/internal/testproblem"
 	"github.com/lsalab/lsalab/pkg/lsa"
@@ -122,6 +123,75 @@ func TestFitCoversThetaStarWithAnyMethod(t *testing.T) {
 		}
 		t.Logf("%v at step %q: coverage %.1f%%, with a warning on %.1f%%", c.method, c.step, 100*hits/runs, 100*warnings/runs)
 		if hits/runs < 0.95-0.046 || c.far != (warnings > runs/2) {
+			t.Fail()
+		}
+	}
+}
+
+// A run that is short for its chain must cover θ* at least 92% of the time where it gives an
+// interval. It may withhold one only while it has not settled, which in these is on the walk alone.
+func TestShortSlowRunsCoverOrWithhold(t *testing.T) {
+	if testing.Short() {
+		t.Skip("millions of samples")
+	}
+	const runs = 300
+	for _, c := range []struct {
+		name    string
+		process *td.Process
+		samples int
+		settles bool
+	}{
+		{"a switch every 50 steps", sticky(0.02), 2000, true},
+		{"a switch every 50 steps", sticky(0.02), 8000, true},
+		{"a switch every 200 steps", sticky(0.005), 8000, true},
+		{"the 19-state walk", must(catalog.Process("random-walk-19")), 4000, false},
+	} {
+		theta := must(must(c.process.Model(td.Method{})).FixedPoint(t.Context()))
+		var given, hits float64
+		for seed := range runs {
+			e := feed(must(estimate.NewLearner(td.Method{}, c.process.Spec().Discount, estimate.Options{Average: lsa.Tail(0.5)})), c.process, seed, c.samples)
+			for i := range theta {
+				switch {
+				case math.IsNaN(e.StdErr[i]):
+					wantNote(t, e, "has not settled")
+				case e.Low[i] <= theta[i] && theta[i] <= e.High[i]:
+					given, hits = given+1, hits+1
+				default:
+					given++
+				}
+			}
+		}
+		t.Logf("%s, %d rows: %v intervals of %d, with coverage %.1f%%", c.name, c.samples, given, runs*len(theta), 100*hits/given)
+		if hits < 0.92*given || c.settles && given < runs {
+			t.Fail()
+		}
+	}
+}
+
+// The same holds in a log with over 200 features, which here are combinations of the one that matters.
+// If they are sparse, LSTD runs beside the learner. If they are dense, it is on its own.
+func TestFitWithManyFeaturesCoversASlowRun(t *testing.T) {
+	if testing.Short() {
+		t.Skip("millions of samples")
+	}
+	const runs, features = 100, 201
+	p := sticky(0.02)
+	value := must(must(p.Model(td.Method{})).FixedPoint(t.Context()))[0] // of s0, whose feature is 1
+	for _, active := range []int{1, features} {
+		given := &catalog.Features{Names: make([]string, features), Rows: map[string][]float64{"s0": make([]float64, features), "s1": make([]float64, features)}}
+		for j := range active {
+			given.Rows["s0"][j], given.Rows["s1"][j] = float64(j+1), float64(j+1)/2
+		}
+		hits := 0.0
+		for seed := range runs {
+			learner := must(estimate.NewLearner(td.Method{}, 0.5, estimate.Options{Average: lsa.Tail(0.5)}))
+			e := must(estimate.Fit(t.Context(), logOf(record(p, seed, 2000)), learner, estimate.FitOptions{Features: given}))
+			if got := must(e.Predict("s0")); got.Low <= value && value <= got.High {
+				hits++
+			}
+		}
+		t.Logf("%d features, of which %d are active: coverage %.1f%%", features, active, 100*hits/runs)
+		if hits < 0.92*runs {
 			t.Fail()
 		}
 	}

@@ -6,7 +6,8 @@
 // iterates towards it by least squares. All give an [Estimate], whose confidence intervals allow for the dependence
 // between the samples of a Markov chain.
 //
-// [Fit] feeds a log of transitions to an estimator, and a [Table] turns one into a
+// [Fit] feeds a log of transitions to an estimator, after which [Estimate.Predict] gives the value of
+// a state. [Advise] estimates the best step from a log, and a [Table] turns one into a
 // problem that can be analysed. On a known problem, [Extrapolate] and
 // [SimulateLSTD] show what the estimators achieve.
 package estimate

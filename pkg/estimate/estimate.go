@@ -4,13 +4,12 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/td"
 )
 
@@ -19,6 +18,8 @@ const (
 	minSamples = 30
 	// minFreedom is the number of degrees of freedom below which an interval gets a warning.
 	minFreedom = 3
+	// fewVisits is the number of visits below which an interval tends to be too narrow.
+	fewVisits = 20
 )
 
 // Estimator is an [LSTD], an [LSPE] or a [Learner]. None is safe for concurrent use.
@@ -32,6 +33,8 @@ type Estimator interface {
 	// Estimate returns what the samples so far say. More may follow.
 	Estimate() (*Estimate, error)
 
+	// turnTo makes the next samples those of one of several runs, each of which has its own traces.
+	turnTo(run int)
 	// estimate is Estimate for the chosen features, whose names are given. All other
 	// features have been 0 in every state that was left.
 	estimate(features []int, names []string) (*Estimate, error)
@@ -48,15 +51,22 @@ type Estimate struct {
 	Notes     []string  // what a reader must know to trust the numbers
 
 	span *mat.Dense // an orthonormal basis of the directions that the samples move θ in; nil for all
+
+	shares *mat.Dense // for each entry of θ, each batch's share in its error; nil without intervals
+	offset []float64  // a further error: the distance from LSTD, if the shares are its, or a bias
+
+	// Of a log.
+	encoder encoder
+	place   places // of the encoder's features
 }
 
 // allFeatures is Estimate for an estimator that has seen d features.
 func allFeatures(e Estimator, d int) (*Estimate, error) {
-	features, names := make([]int, d), make([]string, d)
+	features := make([]int, d)
 	for i := range d {
-		features[i], names[i] = i, strconv.Itoa(i)
+		features[i] = i
 	}
-	return e.estimate(features, names)
+	return e.estimate(features, model.Numbered(d))
 }
 
 // newEstimate returns an estimate without intervals.
@@ -73,11 +83,11 @@ func newEstimate(samples int64, names []string, theta []float64) *Estimate {
 // the entry's error.
 func (e *Estimate) setIntervals(shares *mat.Dense) {
 	var unsure []string
-	for i, theta := range e.Theta {
-		stderr, freedom := standardError(shares.RawRowView(i))
-		radius := stderr * distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(0.975)
-		e.StdErr[i], e.Low[i], e.High[i] = stderr, theta-radius, theta+radius
-		if freedom < minFreedom {
+	e.shares = shares
+	for i := range e.Theta {
+		u := uncertaintyOf(shares.RawRowView(i))
+		e.set(i, u)
+		if u.freedom < minFreedom {
 			unsure = append(unsure, e.Names[i])
 		}
 	}
@@ -106,58 +116,63 @@ func (e *Estimate) setSpan(span *mat.Dense) {
 		"and this is the one nearest the start; the dependence is among %s", d, rank, some(involved))
 }
 
-// moveTo turns LSTD's estimate into that of another method, which has reached theta. At a distance D
-// from LSTD's estimate, whose standard error is s, its root-mean-square error is
-//
-//	√(s² + D²),
-//
-// and 1.96 times that covers θ* with probability 95% or more for every D.
+// moveTo turns LSTD's estimate into that of another method, which has reached theta. Its
+// uncertainty is LSTD's, widened by the distance between the two.
 func (e *Estimate) moveTo(thetas []float64, method string) {
 	// farApart is the distance, in standard errors, that chance does not explain.
 	const farApart = 5
 	var far []string
+	offset := floats.SubTo(make([]float64, len(thetas)), thetas, e.Theta)
 	for i, theta := range thetas {
-		distance := math.Abs(theta - e.Theta[i])
-		if distance > farApart*e.StdErr[i] && distance > 1e-6*math.Abs(theta) {
+		if distance := math.Abs(offset[i]); distance > farApart*e.StdErr[i] && distance > 1e-6*math.Abs(theta) {
 			far = append(far, e.Names[i])
 		}
-		radius := math.Hypot(e.High[i]-e.Theta[i], distuv.UnitNormal.Quantile(0.975)*distance)
-		e.Theta[i], e.StdErr[i], e.Low[i], e.High[i] = theta, math.Hypot(e.StdErr[i], distance), theta-radius, theta+radius
+		u := e.uncertainty(i)
+		e.Theta[i] = theta
+		e.set(i, u)
 	}
+	e.widen(offset)
 	if far != nil {
 		e.notef("%s is far from LSTD on %s: it has not settled, or its step leaves a bias, and the intervals are widened to allow for that", method, some(far))
 	}
 }
 
-func (e *Estimate) notef(format string, args ...any) {
-	e.Notes = append(e.Notes, fmt.Sprintf(format, args...))
+// widen allows for an error of θ that the batches do not show.
+func (e *Estimate) widen(offset []float64) {
+	e.offset = offset
+	for i, distance := range offset {
+		e.set(i, e.uncertainty(i).widened(distance))
+	}
 }
 
-// standardError returns the standard deviation of the sum of a stationary series
-// that has been centred, and the degrees of freedom of that estimate. It adds up the
-// autocovariances until one is within its own noise of 0, so that batches shorter than
-// the chain's memory do not pass for independent.
-func standardError(series []float64) (stderr, freedom float64) {
-	n, norm := float64(len(series)), floats.Norm(series, 2)
-	if norm == 0 {
-		return 0, n - 1
-	}
-	x, fourth := make([]float64, len(series)), 0.0
-	for j, v := range series {
-		x[j] = v / norm
-		fourth += x[j] * x[j] * x[j] * x[j]
-	}
-	inflation, window := 1.0, 1.0
-	for lag := 1; lag <= len(x)/4; lag++ {
-		correlation := floats.Dot(x[lag:], x[:len(x)-lag])
-		if correlation < 1/math.Sqrt(n) {
-			break
+func (e *Estimate) uncertainty(i int) uncertainty {
+	return uncertainty{stderr: e.StdErr[i], radius: e.High[i] - e.Theta[i]}
+}
+
+func (e *Estimate) withhold(i int) { e.set(i, uncertainty{stderr: math.NaN(), radius: math.NaN()}) }
+
+func (e *Estimate) set(i int, u uncertainty) {
+	e.StdErr[i], e.Low[i], e.High[i] = u.stderr, e.Theta[i]-u.radius, e.Theta[i]+u.radius
+}
+
+// weighVisits takes the number of rows on which each feature is not 0.
+func (e *Estimate) weighVisits(visits []int64) {
+	var rare []string
+	for i, n := range visits {
+		if n < fewVisits && !math.IsNaN(e.StdErr[i]) {
+			rare = append(rare, e.Names[i])
 		}
-		inflation, window = inflation+2*correlation, window+2
+		if n <= 1 { // a single sample fits itself exactly, whatever its noise
+			e.withhold(i)
+		}
 	}
-	// Centring takes about window/n of the variance away. Where a few batches carry
-	// the sum, as with a rare state, 3/fourth counts those that do (Satterthwaite).
-	return norm * math.Sqrt(inflation*n/(n-window)), max(1, min(n/window, 3/fourth)-1)
+	if rare != nil {
+		e.notef("fewer than %d transitions bear on %s: an interval there may be too narrow, and one transition gives none", fewVisits, some(rare))
+	}
+}
+
+func (e *Estimate) notef(format string, args ...any) {
+	e.Notes = append(e.Notes, fmt.Sprintf(format, args...))
 }
 
 // some lists the first few names, for a message.

@@ -140,13 +140,13 @@ func TestManyStatesLeaveALearnerToItself(t *testing.T) {
 	var rows strings.Builder
 	rows.WriteString("state,reward,next_state")
 	for k := range 3000 {
-		fmt.Fprintf(&rows, " %d,1,%d", k%201, (k+1)%201)
+		fmt.Fprintf(&rows, " %d,1,%d", k%1001, (k+1)%1001)
 	}
 	l := must(estimate.NewLearner(td.Method{}, 0, estimate.Options{Step: lsa.Constant(1), Average: lsa.Tail(0.5)}))
 	e := must(estimate.Fit(t.Context(), logOf(rows.String()), l, estimate.FitOptions{}))
-	wantClose(t, "values", e.Theta, slices.Repeat([]float64{1}, 201), 1e-12)
+	wantClose(t, "values", e.Theta, slices.Repeat([]float64{1}, 1001), 1e-12)
 	wantNote(t, e, "from the iterates alone")
 
 	_, err := estimate.Fit(t.Context(), logOf(rows.String()), l, estimate.FitOptions{})
-	wantError(t, err, "already has 201")
+	wantError(t, err, "already has 1001")
 }

@@ -41,8 +41,8 @@ type Options struct {
 // Its intervals are for the mean of the averaged iterates, which under Markov noise is
 // θ* plus a bias of the order of the step. With a constant step more samples never
 // reduce that bias. Extrapolation does, and with the default step it fades faster than
-// the standard error. They come from the iterates alone, and so are too narrow until
-// those have forgotten their start many times over. [Fit] has neither limit.
+// the standard error: until it has, the intervals are widened by an estimate of it, and so are for θ*.
+// An entry has no interval until a run from another start has come to agree with it.
 type Learner struct {
 	opts     Options
 	method   td.Method
@@ -52,12 +52,12 @@ type Learner struct {
 	damping  float64 // 1 − αλ in the default step; 0 for a step of the user's
 	scale    float64 // s in the default step
 
-	ratios, weights []float64
-	streams         []*td.Stream // for each ratio if a trace may depend on the step, and else one
-	iterates        [][]float64  // for each ratio: θ, and any auxiliary weights
-	theta           []float64    // their combination, without auxiliary weights
-	samples         int64
-	sums            batches // of theta, over the averaged times
+	runs      *lockstep
+	weights   []float64 // of the runs, in their combination
+	theta     []float64 // that combination, without auxiliary weights
+	samples   int64
+	sums      batches    // of theta, over the averaged times
+	witnesses *witnesses // nil without averaging
 }
 
 // NewLearner returns a method at its start, for a discount from 0 to 1.
@@ -66,7 +66,8 @@ func NewLearner(method td.Method, discount float64, opts Options) (*Learner, err
 	if err != nil {
 		return nil, err
 	}
-	l := &Learner{opts: opts, method: method, discount: discount, rule: rule, schedule: opts.Step, ratios: []float64{1}, weights: []float64{1}}
+	l := &Learner{opts: opts, method: method, discount: discount, rule: rule, schedule: opts.Step, weights: []float64{1}}
+	ratios := []float64{1}
 	if reflect.ValueOf(opts.Step).IsZero() {
 		l.schedule, l.damping = lsa.Diminishing(0.5, 1000, 0.5), max(0.05, 1-discount*method.Lambda)
 		if len(opts.Extrapolate) == 0 {
@@ -74,30 +75,20 @@ func NewLearner(method td.Method, discount float64, opts Options) (*Learner, err
 		}
 	}
 	if len(opts.Extrapolate) > 0 {
-		l.ratios = slices.Clone(opts.Extrapolate)
-		l.weights, err = extrapolationWeights(l.ratios)
+		ratios = slices.Clone(opts.Extrapolate)
+		l.weights, err = extrapolationWeights(ratios)
 	}
 	plan := lsa.Plan{Step: l.schedule, Average: opts.Average, Radius: opts.Radius}
 	if err := cmp.Or(err, plan.Check(), model.CheckVector("Theta0", opts.Theta0, len(opts.Theta0))); err != nil {
 		return nil, err
 	}
 	l.theta, l.opts.Theta0 = slices.Clone(opts.Theta0), slices.Clone(opts.Theta0)
-	start := slices.Clone(opts.Theta0)
-	if rule.CopyTheta0 {
-		start = slices.Repeat(start, 1+rule.Weights)
+	if opts.Average != (lsa.Average{}) {
+		l.witnesses, ratios = newWitnesses(ratios, l.damping > 0)
 	}
-	for range l.ratios {
-		l.iterates = append(l.iterates, grow(slices.Clone(start), method.Dim(len(l.theta))))
-	}
-	l.streams = make([]*td.Stream, 1)
-	if method.Lambda > 0 || method.Rule != nil {
-		l.streams = make([]*td.Stream, len(l.ratios))
-	}
-	for m := range l.streams {
-		l.streams[m], err = method.Stream(discount)
-		if err != nil {
-			return nil, err
-		}
+	l.runs, err = newLockstep(method, discount, opts.Theta0, ratios)
+	if err != nil {
+		return nil, err
 	}
 	if l.damping > 0 {
 		h := habitsOf(method, discount)
@@ -107,23 +98,9 @@ func NewLearner(method td.Method, discount float64, opts Options) (*Learner, err
 	return l, nil
 }
 
-// widen makes room for d features, in θ and in the auxiliary weights that follow it.
-func (l *Learner) widen(d int) {
-	old := len(l.theta)
-	if d == old {
-		return
-	}
-	l.theta = grow(l.theta, d)
-	for m := range l.iterates {
-		for block := range 1 + l.rule.Weights {
-			l.iterates[m] = slices.Insert(l.iterates[m], block*d+old, make([]float64, d-old)...)
-		}
-	}
-}
-
 // Observe implements [Estimator].
-func (l *Learner) Observe(sample td.Sample) (err error) {
-	if l == nil || l.streams == nil {
+func (l *Learner) Observe(sample td.Sample) error {
+	if l == nil || l.runs == nil {
 		return errNoEstimator
 	}
 	if len(sample.Features) < len(l.theta) {
@@ -132,45 +109,38 @@ func (l *Learner) Observe(sample td.Sample) (err error) {
 	if err := l.schedule.Check(l.samples); err != nil {
 		return err
 	}
-	defer func() {
-		p := recover()
-		if p != nil {
-			err = fmt.Errorf("the rule %s panicked: %v", l.rule.Name, p)
-		}
-	}()
-	update, err := updateOf(l.streams[0], sample)
-	if err != nil {
+	if err := l.runs.observe(sample, func(update *model.Update) float64 { return l.step(sample, update) }); err != nil {
 		return err
 	}
-	l.widen(len(sample.Features))
-	step := l.step(sample, update)
+	l.theta = grow(l.theta, len(sample.Features))
 	clear(l.theta)
-	for m, iterate := range l.iterates {
-		if m > 0 && m < len(l.streams) {
-			update, _ = updateOf(l.streams[m], sample) // The first stream has accepted the sample.
-		}
-		update.Apply(iterate, l.ratios[m]*step)
+	for m, iterate := range l.runs.iterates {
 		if l.opts.Radius > 0 {
 			floats.Scale(min(1, l.opts.Radius/floats.Norm(iterate, 2)), iterate)
 		}
-		floats.AddScaled(l.theta, l.weights[m], iterate[:len(l.theta)])
+		if m < len(l.weights) { // the others are witnesses
+			floats.AddScaled(l.theta, l.weights[m], iterate[:len(l.theta)])
+		}
 	}
 	l.samples++
 
-	l.sums.keepLast(l.samples - l.opts.Average.First(l.samples))
+	averaged := l.samples - l.opts.Average.First(l.samples)
+	l.sums.keepLast(averaged)
 	l.sums.next().addVector(l.theta)
+	if l.witnesses != nil {
+		l.witnesses.see(l, sample.Features, averaged)
+	}
 	return nil
 }
 
 // Break implements [Estimator].
 func (l *Learner) Break() {
-	if l == nil {
-		return
-	}
-	for _, stream := range l.streams {
-		stream.Break()
+	if l != nil && l.runs != nil {
+		l.runs.clearTraces()
 	}
 }
+
+func (l *Learner) turnTo(run int) { l.runs.turnTo(run) }
 
 // Theta returns the last iterate, without averaging and without auxiliary weights.
 func (l *Learner) Theta() []float64 {
@@ -217,6 +187,7 @@ func (l *Learner) estimate(features []int, names []string) (*Estimate, error) {
 		return e, nil
 	}
 	e.setIntervals(shares)
+	l.witnesses.testify(e, features)
 	if l.damping == 0 {
 		e.notef("the intervals are for the mean of the iterates, which can differ from θ* by a bias of the order of %s", l.bias())
 	}
@@ -226,8 +197,8 @@ func (l *Learner) estimate(features []int, names []string) (*Estimate, error) {
 // bias describes the bias that a step of the user's leaves.
 func (l *Learner) bias() string {
 	order := "the step"
-	if len(l.ratios) > 1 {
-		order = fmt.Sprintf("the step to the power %d", len(l.ratios))
+	if len(l.weights) > 1 {
+		order = fmt.Sprintf("the step to the power %d", len(l.weights))
 	}
 	if l.schedule.IsConstant() {
 		order += ", however long the run"

@@ -88,7 +88,11 @@ func TestGrowingFeaturesActAsZeros(t *testing.T) {
 			}
 		}
 		got, want := must(growing.Estimate()), must(full.Estimate())
-		wantClose(t, "θ and its standard error", slices.Concat(got.Theta, got.StdErr), slices.Concat(want.Theta, want.StdErr), 1e-10)
+		wantClose(t, "θ", got.Theta, want.Theta, 1e-10)
+		same := func(x, y float64) bool { return math.Abs(x-y) <= 1e-10 || math.IsNaN(x) && math.IsNaN(y) }
+		if !slices.EqualFunc(got.StdErr, want.StdErr, same) {
+			t.Errorf("the standard errors are %v, want %v", got.StdErr, want.StdErr)
+		}
 	}
 }
 

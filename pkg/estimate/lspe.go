@@ -112,6 +112,12 @@ func (l *LSPE) Break() {
 	}
 }
 
+func (l *LSPE) turnTo(run int) {
+	if l != nil {
+		l.lstd.turnTo(run)
+	}
+}
+
 // Estimate implements [Estimator]. The error is an [lsa.Absent] if [LSTD]'s is, or if the
 // iterates have overflowed.
 func (l *LSPE) Estimate() (*Estimate, error) {

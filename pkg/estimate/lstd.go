@@ -29,7 +29,7 @@ var (
 // costs up to O(d²), and an estimate O(d³). If the features are linearly dependent, many θ
 // give the same values. It returns the shortest, which is where TD goes from 0, with a note.
 type LSTD struct {
-	stream   *td.Stream
+	stream   *runStreams
 	traced   bool
 	features int
 	sums     batches
@@ -38,7 +38,7 @@ type LSTD struct {
 
 // NewLSTD returns LSTD(λ), for a λ and a discount from 0 to 1.
 func NewLSTD(lambda, discount float64) (*LSTD, error) {
-	stream, err := td.Method{Lambda: lambda}.Stream(discount)
+	stream, err := newRunStreams(td.Method{Lambda: lambda}, discount)
 	if err != nil {
 		return nil, err
 	}
@@ -56,10 +56,10 @@ func (l *LSTD) Observe(sample td.Sample) error {
 
 // observe also returns the sample's update, which is valid until the next call.
 func (l *LSTD) observe(sample td.Sample) (model.Term, error) {
-	if d := len(sample.Features); d > maxDense && (l.traced || floats.Count(func(x float64) bool { return x != 0 }, sample.Features) > 1) {
+	if d := len(sample.Features); d > maxDense && (l.traced || nonzero(sample.Features) > 1) {
 		return model.Term{}, fmt.Errorf("there are %d features, and LSTD takes %d unless they are tabular and λ is 0: use an iterative method", d, maxDense)
 	}
-	update, err := updateOf(l.stream, sample)
+	update, err := updateOf(l.stream.Stream, sample)
 	if err != nil {
 		return model.Term{}, err
 	}
@@ -67,6 +67,8 @@ func (l *LSTD) observe(sample td.Sample) (model.Term, error) {
 	l.sums.next().addTerm(update.Terms()[0], l.features)
 	return update.Terms()[0], nil
 }
+
+func nonzero(x []float64) int { return floats.Count(func(value float64) bool { return value != 0 }, x) }
 
 func updateOf(stream *td.Stream, sample td.Sample) (*model.Update, error) {
 	if d := len(sample.Features); d > model.MaxDim {
@@ -80,6 +82,12 @@ func updateOf(stream *td.Stream, sample td.Sample) (*model.Update, error) {
 func (l *LSTD) Break() {
 	if l != nil && l.stream != nil {
 		l.stream.Break()
+	}
+}
+
+func (l *LSTD) turnTo(run int) {
+	if l != nil && l.stream != nil {
+		l.stream.turnTo(run)
 	}
 }
 
@@ -97,19 +105,16 @@ func (l *LSTD) estimate(features []int, names []string) (*Estimate, error) {
 	if samples == 0 {
 		return nil, errNoSamples
 	}
-	d, place := len(features), slices.Repeat([]int{-1}, l.features)
-	for i, feature := range features {
-		place[feature] = i
-	}
+	d, place := len(features), placesOf(features)
 	// visit goes through a batch's A and b for the chosen features, with b as column d.
 	visit := func(b *batch, add func(i, j int, value float64)) {
 		for e, value := range b.entries() {
-			if i, j := place[e.row], place[e.column]; i >= 0 && j >= 0 {
+			if i, j := place.of(int(e.row)), place.of(int(e.column)); i >= 0 && j >= 0 {
 				add(i, j, value)
 			}
 		}
 		for row, value := range b.vector {
-			if i := place[row]; i >= 0 {
+			if i := place.of(row); i >= 0 {
 				add(i, d, value)
 			}
 		}

@@ -1,42 +1,50 @@
 package estimate
 
 import (
+	"cmp"
 	"fmt"
-	"math"
+	"maps"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/lsalab/lsalab/pkg/catalog"
 	"github.com/lsalab/lsalab/pkg/internal/linalg"
 	"github.com/lsalab/lsalab/pkg/internal/model"
+	"github.com/lsalab/lsalab/pkg/internal/table"
 )
 
-const (
-	// fewVisits is the number of visits below which an interval tends to be too narrow.
-	fewVisits = 20
-	// rankTolerance is the share of the features' strongest direction below which another counts
-	// as absent. The equations for θ see its square.
-	rankTolerance = 1e-7
-)
+// rankTolerance is the share of the features' strongest direction below which another counts
+// as absent. The equations for θ see its square.
+const rankTolerance = 1e-7
 
-// states gives the features of a log's states, and counts their visits.
+// states is the encoder of states that have names.
 type states struct {
-	given *catalog.Features // nil for tabular features
+	given      *catalog.Features // nil for tabular features
+	givenNames map[string]string // of its rows, by their plain spellings
 
-	index  map[string]int
-	names  []string // by index, which is the order of first appearance in either column
-	visits []int64  // rows that leave the state
-	left   []int    // the states with a visit, in order of the first
+	index  map[string]int // by each spelling met, and by the plain one
+	names  []string       // by index, which is the order of first appearance in either column
+	rows   [][]float64    // the given features
+	visits []int64        // rows that leave the state
+	left   []int          // the states with a visit, in order of the first
+
+	twoSpellings []string // of the first state that was met in two
 
 	here, next []float64 // tabular features, which are 1 at from and to
 	from, to   int
 }
 
 func newStates(given *catalog.Features) *states {
-	return &states{given: given, index: map[string]int{}}
+	s := &states{given: given, index: map[string]int{}, givenNames: map[string]string{}}
+	if given != nil {
+		for _, name := range slices.Sorted(maps.Keys(given.Rows)) {
+			s.givenNames[table.Plain(name)] = name
+		}
+	}
+	return s
 }
 
-// visit counts a record, and returns its features, which are valid until the next call.
 func (s *states) visit(record catalog.Record) (here, next []float64, err error) {
 	from, err := s.find(record.State)
 	if err != nil {
@@ -54,7 +62,7 @@ func (s *states) visit(record catalog.Record) (here, next []float64, err error) 
 		}
 	}
 	if s.given != nil {
-		return s.given.Rows[record.State], s.given.Rows[s.names[to]], nil
+		return s.rows[from], s.rows[to], nil
 	}
 	s.here, s.next = grow(s.here, len(s.names)), grow(s.next, len(s.names))
 	s.here[s.from], s.next[s.to] = 0, 0
@@ -63,74 +71,106 @@ func (s *states) visit(record catalog.Record) (here, next []float64, err error) 
 	return s.here, s.next, nil
 }
 
-// atDeadEnd tells whether the last record led to a tabular state that has not been left.
 func (s *states) atDeadEnd() bool { return s.given == nil && s.visits[s.to] == 0 }
 
+// find returns the index of a state, which it adds if it is new.
 func (s *states) find(name string) (int, error) {
 	i, known := s.index[name]
-	switch {
-	case known:
+	if !known {
+		i, known = s.index[table.Plain(name)]
+	}
+	if known {
+		if s.names[i] != name && s.twoSpellings == nil {
+			s.twoSpellings = []string{s.names[i], name}
+		}
+		s.index[name] = i
 		return i, nil
-	case s.given == nil && len(s.names) == model.MaxDim:
-		return 0, fmt.Errorf("tabular features are limited to %d states, and %q is one more: give features", model.MaxDim, name)
-	case s.given != nil:
-		if _, err := featuresOf(s.given, name); err != nil {
+	}
+	if s.given == nil && len(s.names) == model.MaxDim {
+		return 0, fmt.Errorf("tabular features are limited to %d states, and %q is one more: give features, or a family such as tiles:8", model.MaxDim, name)
+	}
+	if s.given != nil {
+		row, err := s.givenRow(name)
+		if err != nil {
 			return 0, err
 		}
+		s.rows = append(s.rows, row)
 	}
-	s.index[name] = len(s.names)
+	s.index[name], s.index[table.Plain(name)] = len(s.names), len(s.names)
 	s.names, s.visits = append(s.names, name), append(s.visits, 0)
 	return len(s.names) - 1, nil
 }
 
-func featuresOf(features *catalog.Features, state string) ([]float64, error) {
-	row, ok := features.Rows[state]
+func (s *states) givenRow(state string) ([]float64, error) {
+	if _, exact := s.given.Rows[state]; !exact {
+		state = cmp.Or(s.givenNames[table.Plain(state)], state)
+	}
+	row, ok := s.given.Rows[state]
 	if !ok {
 		return nil, fmt.Errorf("state %q has no row of features", state)
 	}
-	return row, model.CheckVector(fmt.Sprintf("the feature row of state %q", state), row, len(features.Names))
+	return row, model.CheckVector(fmt.Sprintf("the feature row of state %q", state), row, len(s.given.Names))
 }
 
-// estimate returns e's estimate, with what the visits say about it.
-func (s *states) estimate(e Estimator) (*Estimate, error) {
-	features, names, visits := s.support()
-	result, err := e.estimate(features, names)
-	if err != nil {
-		return nil, err
+func (s *states) featuresOf(state string) (model.Vector, error) {
+	if s.given != nil {
+		row, err := s.givenRow(state)
+		return model.Vector{Value: row}, err
 	}
-	if s.given != nil && result.span == nil {
-		result.setSpan(s.span())
-	}
-	var rare []string
-	for i, n := range visits {
-		if n < fewVisits && !math.IsNaN(result.StdErr[i]) {
-			rare = append(rare, names[i])
-		}
-		if n <= 1 { // a single sample fits itself exactly, whatever its noise
-			result.StdErr[i], result.Low[i], result.High[i] = math.NaN(), math.NaN(), math.NaN()
+	for _, name := range []string{state, table.Plain(state), table.Plain("(" + state + ")")} {
+		if i, known := s.index[name]; known {
+			return model.Unit(i), nil
 		}
 	}
-	if rare != nil {
-		result.notef("fewer than %d transitions bear on %s: an interval there may be too narrow, and one transition gives none", fewVisits, some(rare))
-	}
-	if ends := s.neverLeft(); ends != nil && s.given == nil {
-		result.notef("the log reaches but never leaves %s: the value there is taken as 0, as at an episode's end", some(ends))
-	}
-	return result, nil
+	return model.Vector{}, errUnvisited
 }
 
-// support lists the features to estimate, with the number of rows on which each is not 0.
+// name returns a state's as the log has it, or the plain one if the log spells states in several ways.
+func (s *states) name(i int) string {
+	if s.twoSpellings != nil {
+		return table.Plain(s.names[i])
+	}
+	return s.names[i]
+}
+
+func (s *states) remark(e *Estimate) {
+	if s.twoSpellings != nil {
+		e.notef("%q and %q are taken for one state, and so is any other that is printed in two ways", s.twoSpellings[0], s.twoSpellings[1])
+	}
+	if s.given != nil {
+		if e.span == nil {
+			e.setSpan(s.span())
+		}
+		return
+	}
+	if ends := s.neverLeft(); ends != nil {
+		e.notef("the log reaches but never leaves %s: the value there is taken as 0, as at an episode's end", some(ends))
+	}
+	if _, err := table.Coordinates(nil, s.names[0]); err == nil && len(s.left) >= minSamples && 2*s.leftOnce() > len(s.left) {
+		e.notef("most states are met only once; if they are measurements, give a family of features, such as tiles:8,tiles=8")
+	}
+}
+
+func (s *states) leftOnce() (n int) {
+	for _, visits := range s.visits {
+		if visits == 1 {
+			n++
+		}
+	}
+	return n
+}
+
 func (s *states) support() (features []int, names []string, visits []int64) {
 	if s.given == nil {
 		for _, i := range s.left {
-			names, visits = append(names, s.names[i]), append(visits, s.visits[i])
+			names, visits = append(names, s.name(i)), append(visits, s.visits[i])
 		}
 		return s.left, names, visits
 	}
 	for j, name := range s.given.Names {
 		features, names, visits = append(features, j), append(names, name), append(visits, 0)
 		for _, i := range s.left {
-			if s.given.Rows[s.names[i]][j] != 0 {
+			if s.rows[i][j] != 0 {
 				visits[j] += s.visits[i]
 			}
 		}
@@ -141,7 +181,7 @@ func (s *states) support() (features []int, names []string, visits []int64) {
 func (s *states) neverLeft() (names []string) {
 	for i, n := range s.visits {
 		if n == 0 {
-			names = append(names, s.names[i])
+			names = append(names, s.name(i))
 		}
 	}
 	return names
@@ -151,7 +191,7 @@ func (s *states) neverLeft() (names []string) {
 func (s *states) span() *mat.Dense {
 	visited := mat.NewDense(len(s.given.Names), len(s.left), nil)
 	for column, i := range s.left {
-		visited.SetCol(column, s.given.Rows[s.names[i]])
+		visited.SetCol(column, s.rows[i])
 	}
 	return linalg.Span(visited, rankTolerance)
 }

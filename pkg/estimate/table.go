@@ -27,12 +27,12 @@ const (
 // Table counts transitions, and so estimates the problem that they came from. Its
 // zero value is empty and ready for use.
 //
-// Probabilities are frequencies. The start law is that of the records marked First, and
+// Probabilities are frequencies. The start law is that of the records that continue no earlier one, and
 // a state that is never left ends the episode. Where a move pays more than 8 distinct
 // rewards, two stand for them all, with the same mean and variance. That keeps θ* and
 // every mean-square error, but not the largest reward or the higher moments.
 type Table struct {
-	index  map[string]int
+	index  map[string]int // by plain spelling, as are the moves
 	states []origin
 	moves  map[[2]string]*move
 }
@@ -56,7 +56,8 @@ func (t *Table) Add(record catalog.Record) error {
 	if record.Terminal {
 		record.Next = ""
 	}
-	key := [2]string{record.State, record.Next}
+	here := table.Plain(record.State)
+	key := [2]string{here, table.Plain(record.Next)}
 	switch {
 	case t == nil:
 		return errors.New("the table is nil")
@@ -70,19 +71,20 @@ func (t *Table) Add(record catalog.Record) error {
 		return fmt.Errorf("a table is limited to %d distinct pairs of a state and a next state", maxMoves)
 	case t.index == nil:
 		t.index, t.moves, record.First = map[string]int{}, map[[2]string]*move{}, true
+		record.Resumes = false
 	}
-	if _, known := t.index[record.State]; !known {
-		t.index[record.State] = len(t.states)
+	if _, known := t.index[here]; !known {
+		t.index[here] = len(t.states)
 		t.states = append(t.states, origin{name: record.State})
 	}
-	from := &t.states[t.index[record.State]]
+	from := &t.states[t.index[here]]
 	if t.moves[key] == nil {
-		t.moves[key] = &move{next: record.Next}
+		t.moves[key] = &move{next: key[1]}
 		from.moves = append(from.moves, t.moves[key])
 	}
 	t.moves[key].add(record.Reward)
 	from.visits++
-	if record.First {
+	if record.Starts() {
 		from.starts++
 	}
 	return nil
@@ -137,8 +139,10 @@ func (t *Table) Process(discount float64, features *catalog.Features) (*td.Proce
 	spec.Discount = discount
 	if features != nil {
 		spec.Features = make([][]float64, len(spec.States))
+		spec.FeatureNames = features.Names
+		given := newStates(features)
 		for i, state := range spec.States {
-			spec.Features[i], err = featuresOf(features, state)
+			spec.Features[i], err = given.givenRow(state)
 			if err != nil {
 				return nil, err
 			}
