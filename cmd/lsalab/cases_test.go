@@ -37,13 +37,25 @@ func TestReferenceCases(t *testing.T) {
 			delete(want, "tolerance")
 			words, refused := want["refused"].([]any)
 			if !refused {
-				compareJSON(t, "", want, answerOf(t, line), 0, cmp.Or(tolerance, caseTolerance))
+				compareJSON(t, "", want, withValues(answerOf(t, line)), 0, cmp.Or(tolerance, caseTolerance))
 			}
 			for _, word := range words {
 				wantRefusal(t, line, exitInput, fmt.Sprint(word))
 			}
 		})
 	}
+}
+
+// withValues adds the entries of θ by name.
+func withValues(answer map[string]any) map[string]any {
+	names, _ := answer["names"].([]any)
+	theta, _ := answer["theta"].([]any)
+	values := map[string]any{}
+	for i, value := range theta {
+		values[fmt.Sprint(names[i])] = value
+	}
+	answer["values"] = values
+	return answer
 }
 
 func compareJSON(t *testing.T, path string, want, got any, scale, tolerance float64) {

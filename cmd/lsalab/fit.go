@@ -3,13 +3,11 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/lsalab/lsalab/pkg/catalog"
 	"github.com/lsalab/lsalab/pkg/estimate"
 	"github.com/lsalab/lsalab/pkg/lsa"
 	"github.com/lsalab/lsalab/pkg/td"
@@ -19,36 +17,44 @@ type fitCommand struct {
 	discount, step, tail, radius float64
 	method                       methodFlags
 	theta0                       []float64
-	features, export             string
-	extrapolate                  bool
+	log                          logFlags
+	predict                      []string
+	export                       string
+	extrapolate, covariance      bool
 	out                          output
 }
 
 func newFit() *cobra.Command {
 	c := fitCommand{tail: 0.5}
 	cmd := &cobra.Command{
-		Use:   "fit LOG.csv --discount α",
+		Use:   "fit LOG --discount α",
 		Short: "Estimate values from a log of transitions, with confidence intervals",
-		Long: `Fit reads a log once, in constant memory, and estimates θ with 95% confidence intervals
+		Long: `Fit reads a log, and estimates θ and the values of states with 95% confidence intervals
 that allow for the dependence between rows.
 
-The log has a row for each transition, in time order, with the columns state, reward and
-next_state, and optionally terminal, truncated, episode and importance_weight.
-Give "-" to read it from standard input.
+LOG is a CSV file, a NumPy .npz archive, or "-" for standard input. It has a row for each
+transition, in time order, with the columns state, reward and next_state, and optionally
+terminal, truncated, episode and importance_weight. The headers of the usual toolkits are
+known, and --column gives any other. Numbered columns (obs_0, obs_1, …) are a vector.
 
 Without --step, an iterative method takes a shrinking step and extrapolates its bias away.
-A constant --step leaves a bias that no length of log removes. With up to 200 features the
-intervals include that bias and are for θ*; with more they are for the mean of the iterates.`,
+A constant --step leaves a bias that no length of log removes. With up to 200 features, or 1000
+sparse ones, the intervals include that bias; with more they are for the mean of the iterates.`,
 		Example: `  lsalab fit data/logs/machine.csv --discount 0.9
-  lsalab fit data/logs/machine.csv --discount 0.9 --method td --features data/machine/features.csv
+  lsalab fit data/logs/mountaincar.npz --discount 0.99 --features tiles:8,tiles=8 --predict=-0.5,0
+  lsalab fit clicks.csv --discount 0.9 --column state=page --column reward=profit
   gunzip -c log.csv.gz | lsalab fit - --discount 0.99 --export estimated`,
-		Args: oneArgument("LOG.csv"),
+		Args: oneArgument("LOG"),
 		RunE: action(c.run),
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.Var((*number)(&c.discount), "discount", "discount `ALPHA` from 0 to 1 (required)")
-	flags.StringVar(&c.features, "features", "", "CSV `FILE` of features (default tabular)")
+	flags.StringVar(&c.log.features, "features", "", "CSV `FILE` of features, or a family: tiles:8,tiles=8, rbf:5, fourier:5, polynomial:3, raw or tabular (default tabular, or raw for vectors)")
+	flags.StringArrayVar(&c.predict, "predict", nil, "give the value of a state, or of those in a CSV file, as `STATE|FILE`; may be repeated")
+	c.log.columns.register(cmd)
+	c.log.registerAutoreset(cmd)
+	flags.StringVar(&c.log.terminal, "terminal", "", terminalHelp)
 	flags.StringVar(&c.method.text, "method", "lstd", "algorithm `NAME`: lstd, lspe, or the iterative "+methodNames())
 	c.method.registerParameters(cmd)
 	flags.Var((*numbers)(&c.theta0), "theta0", theta0Help+" (default 0)")
@@ -57,31 +63,30 @@ intervals include that bias and are for θ*; with more they are for the mean of 
 	flags.Var((*number)(&c.tail), "tail", "last `FRACTION` of the iterates to average")
 	flags.Var((*number)(&c.radius), "radius", "project each iterate on the ball of radius `R`")
 	flags.StringVar(&c.export, "export", "", "write the estimated problem, for analyze, to table.csv and start.csv in `DIR`")
+	flags.BoolVar(&c.covariance, "covariance", false, "add the covariance of θ to the JSON")
 	require(cmd, "discount")
 	c.out.register(cmd)
 	return cmd
 }
 
 func (c *fitCommand) run(cmd *cobra.Command, args []string) error {
-	var (
-		err   error
-		opts  estimate.FitOptions
-		notes []string
-	)
-	if c.features != "" {
-		opts.Features, err = readFeatures(c.features)
-		if err != nil {
-			return err
-		}
-		notes = opts.Features.Notes
+	in, err := c.log.open(cmd, args[0])
+	if err != nil {
+		return err
 	}
-	if err := c.setTheta0(opts.Features); err != nil {
+	defer in.close()
+	if err := c.setTheta0(in); err != nil {
 		return err
 	}
 	estimator, method, err := c.estimator(cmd)
 	if err != nil {
 		return err
 	}
+	states, err := c.statesToPredict(cmd.Context())
+	if err != nil {
+		return err
+	}
+	opts := estimate.FitOptions{Features: in.features, Family: in.family}
 	if c.export != "" {
 		if err := checkExport(c.export); err != nil {
 			return err
@@ -89,42 +94,34 @@ func (c *fitCommand) run(cmd *cobra.Command, args []string) error {
 		opts.Table = new(estimate.Table)
 	}
 
-	input, name := cmd.InOrStdin(), "standard input"
-	if args[0] != "-" {
-		file, err := os.Open(args[0])
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		input, name = file, args[0]
-	}
-	log, err := catalog.ReadLog(input, name)
+	result, err := estimate.Fit(cmd.Context(), in.log, estimator, opts)
 	if err != nil {
 		return err
 	}
-	result, err := estimate.Fit(cmd.Context(), log, estimator, opts)
-	if err != nil {
+	result.Notes = append(in.notes, result.Notes...)
+	answer := fitAnswer{Estimate: result, method: method, tabular: in.isTabular(), flags: c}
+	if err := answer.predict(cmd.Context(), states); err != nil {
 		return err
 	}
-	result.Notes = append(notes, result.Notes...)
 	if c.export != "" {
 		if err := export(c.export, opts.Table); err != nil {
 			return err
 		}
 	}
-	return c.out.print(cmd, fitAnswer{result, method, c}, result.Notes...)
+	return c.out.print(cmd, answer, result.Notes...)
 }
 
-// setTheta0 gives θ₀ an entry for each feature. Tabular ones are not known until the log is read.
-func (c *fitCommand) setTheta0(features *catalog.Features) error {
+// setTheta0 gives θ₀ an entry for each feature. Tabular ones, and a family's, are not known until the log is read.
+func (c *fitCommand) setTheta0(in *logInput) error {
+	names := in.featureNames()
 	switch {
 	case c.theta0 == nil:
-	case features == nil:
-		return errors.New("--theta0 needs --features, to say which entry is which")
+	case names == nil:
+		return errors.New("--theta0 needs --features FILE, or features in the log's columns, to say which entry is which")
 	case len(c.theta0) == 1:
-		c.theta0 = slices.Repeat(c.theta0, len(features.Names))
-	case len(c.theta0) != len(features.Names):
-		return fmt.Errorf("--theta0 has %d entries, and needs %d, or one for all", len(c.theta0), len(features.Names))
+		c.theta0 = slices.Repeat(c.theta0, len(names))
+	case len(c.theta0) != len(names):
+		return fmt.Errorf("--theta0 has %d entries, and needs %d, or one for all", len(c.theta0), len(names))
 	}
 	return nil
 }
@@ -172,13 +169,4 @@ func (c *fitCommand) leastSquares(cmd *cobra.Command, name, parameters string) (
 	}
 	lstd, err := estimate.NewLSTD(method.Lambda, c.discount)
 	return lstd, title, err
-}
-
-func readFeatures(path string) (*catalog.Features, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return catalog.ReadFeatures(file, path)
 }

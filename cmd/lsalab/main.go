@@ -39,7 +39,8 @@ func newRoot() *cobra.Command {
 Approximation and TD Learning". For any problem it gives the paper's bound, the exact
 error and a simulation.
 
-PROBLEM is a JSON file, a CSV transition table, or a name from "lsalab list".`,
+PROBLEM is a JSON file, a CSV transition table or matrix, a NumPy .npz archive,
+or a name from "lsalab list".`,
 		Example: `  lsalab analyze frozenlake-4x4 --step 0.1
   lsalab simulate appendix-e --step 1e-4 --at 1e3,1e4,1e5 --runs 1000 --plot errors.png`,
 		Version:       buildVersion(),
@@ -86,14 +87,18 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 // failure is an error of a command that was called correctly.
 type failure struct{ error }
 
+// misuse is an error of usage that shows only once the input is known.
+type misuse struct{ error }
+
 // action makes the RunE of a command. Its errors are about the input, whereas those
 // that cobra raises before it are about usage.
 func action(do func(cmd *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		if err := do(cmd, args); err != nil {
-			return failure{err}
+		err := do(cmd, args)
+		if _, ofUsage := errors.AsType[misuse](err); err == nil || ofUsage {
+			return err
 		}
-		return nil
+		return failure{err}
 	}
 }
 

@@ -5,14 +5,22 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 )
 
-// call runs a command line, whose arguments hold no spaces.
+// argument matches one, which is in single quotes if it holds spaces.
+var argument = regexp.MustCompile(`'[^']*'|\S+`)
+
+// call runs a command line.
 func call(ctx context.Context, line string) (status int, stdout, stderr string) {
 	var out, errs strings.Builder
-	status = run(ctx, strings.Fields(line), strings.NewReader(""), &out, &errs)
+	args := argument.FindAllString(line, -1)
+	for i := range args {
+		args[i] = strings.Trim(args[i], "'")
+	}
+	status = run(ctx, args, strings.NewReader(""), &out, &errs)
 	return status, out.String(), errs.String()
 }
 
@@ -105,7 +113,7 @@ func TestReportsSpeakPlainly(t *testing.T) {
 		"advise two-state-td --budget 100 --lambda 0,0.5 --method td,rg":                     {"Which method is best?", "TD(0.5)", "RG", "its own θ*"},
 		"simulate appendix-e --step 0.2 --at 10,100 --runs 100":                              {"±", "fourth moment", "Runs: 100"},
 		"advise two-state-td --budget 1e4":                                                   {"stable below 3.64", "best for 10000 updates"},
-		"analyze random-walk-5 --step 0.1 --lambda 1 --work 1":                               {"θ* = (0.1667,", "Assumption 2 (bounded) fails", "Assumption 3 (Hurwitz) holds"},
+		"analyze random-walk-5 --step 0.1 --lambda 1 --work 1":                               {"θ* = (A: 0.1667,", "Assumption 2 (bounded) fails", "Assumption 3 (Hurwitz) holds"},
 		"analyze baird --method tdc --step 0.005 --metric mspbe":                             {"linearly dependent", "is mean-square stable"},
 		"analyze baird --step 0.005":                                                         {"not mean-square stable"},
 		"advise baird --method tdc --budget 1000":                                            {"stable below 0.02655"},

@@ -12,13 +12,17 @@ import (
 	"github.com/lsalab/lsalab/pkg/td"
 )
 
-const theta0Help = "start θ₀: a number for each feature, or one for all"
+const (
+	theta0Help   = "start θ₀: a number for each feature, or one for all"
+	terminalHelp = "`STATES`, separated by commas: an episode ends on arriving at one"
+)
 
 // problemFlags complete a transition table, or vary a built-in problem.
 type problemFlags struct {
 	options  catalog.Options
 	discount float64
 	theta0   []float64
+	columns  columnsFlag
 }
 
 func (f *problemFlags) register(cmd *cobra.Command) {
@@ -30,6 +34,8 @@ func (f *problemFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.options.Policy, "policy", "", "CSV `FILE` of the policy that acts (default uniform)")
 	flags.StringVar(&f.options.TargetPolicy, "target-policy", "", "CSV `FILE` of another policy to evaluate, through importance weights")
 	flags.Var((*numbers)(&f.theta0), "theta0", theta0Help+" (default the problem's)")
+	flags.StringVar(&f.options.Terminal, "terminal", "", terminalHelp)
+	f.columns.register(cmd)
 }
 
 func (f *problemFlags) load(cmd *cobra.Command, name string) (*catalog.Problem, error) {
@@ -39,6 +45,7 @@ func (f *problemFlags) load(cmd *cobra.Command, name string) (*catalog.Problem, 
 	if f.theta0 != nil {
 		f.options.Theta0 = &f.theta0
 	}
+	f.options.Columns = (*catalog.Columns)(&f.columns)
 	return catalog.Load(cmd.Context(), name, f.options)
 }
 
