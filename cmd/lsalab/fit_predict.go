@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"regexp"
 
@@ -18,11 +17,11 @@ var likeFile = regexp.MustCompile(`(?i)\.(csv|tsv|txt|npz)$`)
 func (c *fitCommand) statesToPredict(ctx context.Context) ([]string, error) {
 	var states []string
 	for _, name := range c.predict {
-		file, err := os.Open(name)
-		if err != nil && !errors.Is(err, fs.ErrPermission) && !likeFile.MatchString(name) {
+		if !likeFile.MatchString(name) && !isFile(name) {
 			states = append(states, name)
 			continue
 		}
+		file, err := os.Open(name)
 		if err != nil {
 			return nil, err
 		}

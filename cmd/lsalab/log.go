@@ -88,6 +88,13 @@ func (f *logFlags) open(cmd *cobra.Command, path string) (*logInput, error) {
 	return in, nil
 }
 
+// isFile tells whether a flag's value, which may also be a word, names a file. A folder of that
+// name is a coincidence. What we may not look at counts as a file, so that opening it says why.
+func isFile(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && !info.IsDir() || errors.Is(err, fs.ErrPermission)
+}
+
 // likeFamily matches a word with any parameters, and not a path such as C:\features.csv.
 var likeFamily = regexp.MustCompile(`^\s*\pL{2,}\s*(:.*)?$`)
 
@@ -96,11 +103,11 @@ func (f *logFlags) setFeatures(in *logInput) error {
 	if f.features == "" {
 		return nil
 	}
-	file, err := os.Open(f.features)
-	if err != nil && !errors.Is(err, fs.ErrPermission) && likeFamily.MatchString(f.features) {
+	if likeFamily.MatchString(f.features) && !isFile(f.features) {
 		in.family = f.features
 		return nil
 	}
+	file, err := os.Open(f.features)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -29,6 +30,17 @@ func TestPredictions(t *testing.T) {
 	if got := fmt.Sprint(answer["predictions"], answer["notes"]); !strings.Contains(got, "value:[<nil>]") || !strings.Contains(got, "outside") {
 		t.Errorf("a state far from the log's gives %s", got)
 	}
+}
+
+func TestFolderHidesNoStateOrFamily(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := errors.Join(os.Mkdir("2", 0o700), os.Mkdir("raw", 0o700),
+		os.WriteFile("log.csv", []byte("state,reward,next_state\n2,1,2\n2,1,2\n"), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	// A reward of 1 for ever is worth 1/(1 − α).
+	answer := answerOf(t, "fit log.csv --discount 0.5 --features raw --predict 2")
+	compareJSON(t, "predictions", map[string]any{"value": []any{2.0}}, answer["predictions"], 0, 1e-12)
 }
 
 func TestReportsOnOtherToolsFiles(t *testing.T) {
