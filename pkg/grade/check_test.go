@@ -87,6 +87,47 @@ func TestOutcomes(t *testing.T) {
 	}
 }
 
+func TestSignHint(t *testing.T) {
+	type pair struct{ First, Second any }
+	inf := math.Inf(1)
+	for name, test := range map[string]struct {
+		got, want any
+		onlySign  bool
+	}{
+		"float":                 {-2.5, 2.5, true},
+		"float to seven digits": {2.5000001, -2.5, true},
+		"integer":               {-27, int64(27), true},
+		"negative integer":      {uint(27), -27, true},
+		"integers with a zero":  {[]int{-1, 0, 2}, []int{1, 0, -2}, true},
+		"integers for floats":   {[]int{-1, 0}, []float64{1, 0}, true},
+		"floats with roundoff":  {[]float64{-1, 1e-17}, []float64{1, 0}, true},
+		"integer and float":     {pair{-3, -0.5}, pair{3, 0.5}, true},
+		"infinity":              {-inf, inf, true},
+
+		"another float":            {2.0, 2.5, false},
+		"another integer":          {26, 27, false},
+		"another negative integer": {-26, 27, false},
+		"large integers":           {int64(-1 << 60), int64(1<<60 + 1), false},
+		"one sign of two":          {[]int{-1, 2}, []int{1, 2}, false},
+		"zero expected":            {1, 0, false},
+		"zero returned":            {0.0, 1.0, false},
+		"finite for infinite":      {5.0, inf, false},
+		"wrong integer beside":     {pair{4, -0.5}, pair{3, 0.5}, false},
+		"wrong integer beside 0":   {pair{4, 0.0}, pair{3, 0.0}, false},
+		"true for false":           {true, false, false},
+		"false for true":           {false, true, false},
+		"booleans":                 {[]bool{true, false}, []bool{false, true}, false},
+		"wrong boolean beside":     {pair{true, -0.5}, pair{false, 0.5}, false},
+		"strings":                  {"-1", "1", false},
+	} {
+		var out strings.Builder
+		ok := run(&out, cellFile(t, ""), "part", func(c *T) { c.Equal("x", test.got, test.want) })
+		if ok || strings.Contains(out.String(), "Only the sign is wrong.") != test.onlySign {
+			t.Errorf("%s: got %t and %q", name, ok, &out)
+		}
+	}
+}
+
 func TestRedefinedNamesFail(t *testing.T) {
 	for _, source := range []string{"func len(any) int { return 0 }", "var mat struct{}", "type lsa int", "const true = false"} {
 		var out strings.Builder

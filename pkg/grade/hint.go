@@ -41,7 +41,7 @@ func diagnose(got, want value, mistakes []Mistake) Hint {
 		return "The sizes differ. Check the length of each slice that you return."
 	case slices.ContainsFunc(got.numbers(), math.IsNaN):
 		return "NaN comes from 0/0, ∞ − ∞, 0 × ∞, or the root or logarithm of a negative number."
-	case slices.EqualFunc(got.numbers(), want.numbers(), func(g, w float64) bool { return math.Abs(g+w) <= tolerance*math.Abs(w) }):
+	case want.numeric() && got.equals(want.negated()):
 		return "Only the sign is wrong."
 	case !want.whole && got.within(want, 1e-3):
 		return "This is close, but 6 digits must agree. Did an iteration stop early, or is a small term missing?"

@@ -19,11 +19,12 @@ const (
 
 // value is a deep copy of an input or a result: a leaf, which has a text, or a list.
 type value struct {
-	name   string // of the struct field that held it
-	text   string
-	number float64
-	whole  bool // a leaf that must match exactly
-	items  []value
+	name    string // of the struct field that held it
+	text    string
+	number  float64
+	whole   bool // a leaf that must match exactly: an integer, a boolean or a string
+	integer bool // a whole leaf that is a number, of which the text holds every digit
+	items   []value
 }
 
 func valueOf(x any) value { return reflected(reflect.ValueOf(x)) }
@@ -46,7 +47,7 @@ func reflected(v reflect.Value) value {
 	case kind == reflect.Struct:
 		return fields(v)
 	}
-	return value{text: fmt.Sprint(v), whole: true}
+	return value{text: fmt.Sprint(v), whole: true, integer: v.CanInt() || v.CanUint()}
 }
 
 func list(n int, item func(int) value) value {
@@ -85,6 +86,26 @@ func (v value) numbers() []float64 {
 		return []float64{v.number}
 	}
 	return slices.Concat(each(v.items, value.numbers)...)
+}
+
+// numeric tells whether every leaf is a number, and so has a sign.
+func (v value) numeric() bool {
+	return (!v.whole || v.integer) && !slices.Contains(each(v.items, value.numeric), false)
+}
+
+// negated returns minus a numeric value.
+func (v value) negated() value {
+	switch {
+	case v.text == "":
+		v.items = each(v.items, value.negated)
+	case !v.whole:
+		return valueOf(0 - v.number) // Unlike -v.number, this leaves 0 without a sign.
+	case strings.HasPrefix(v.text, "-"):
+		v.text = v.text[1:]
+	case v.text != "0":
+		v.text = "-" + v.text
+	}
+	return v
 }
 
 func (v value) equals(want value) bool { return v.within(want, tolerance) }
