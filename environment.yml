@@ -9,7 +9,11 @@ dependencies:
   - nbclient >=0.10,<1
   - nbconvert >=7.16,<8
   - nbgrader >=0.9.5,<0.10
+  - beautifulsoup4 >=4.13,<5
+  - pandoc >=3.12,<4
+  - psutil >=7,<8
   - jupyter-book >=1.0.4,<2
   - mathjax >=3.2,<4
+  - selenium >=4.30,<5
   - ruff >=0.12,<1
   - mypy >=1.15,<3
