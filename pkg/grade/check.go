@@ -16,6 +16,10 @@ type T struct {
 	program *program
 	inputs  []input
 	passed  int
+
+	// noInput tells that the answer takes no input. Its right result is then a constant,
+	// and a report that showed it would give the marks away.
+	noInput bool
 }
 
 // input is a value given to the student's function, and what it was before the call.
@@ -85,13 +89,20 @@ func (t *T) Given(pairs ...any) {
 // want's largest entry, or to 10⁻¹² if want is zero. Integers must agree exactly,
 // and NaN equals nothing. Values are numbers, booleans, gonum matrices, and slices,
 // arrays or structs of those. The first mistake that explains got gives the hint.
+//
+// A failure shows want, unless a function given to [T.Own] takes no input: a student
+// could then hand in want itself.
 func (t *T) Equal(what string, got, want any, mistakes ...Mistake) {
 	g, w := valueOf(got), valueOf(want)
 	if g.equals(w) {
 		t.pass()
 		return
 	}
-	t.fail(what+" is wrong", row("expected", w.String()), row("got", g.String()), row("hint", string(diagnose(g, w, mistakes))))
+	expected := w.String()
+	if t.noInput {
+		expected = "withheld, since it is the answer itself"
+	}
+	t.fail(what+" is wrong", row("expected", expected), row("got", g.String()), row("hint", string(diagnose(g, w, mistakes))))
 }
 
 // Require checks a claim that has no single right value. The message, formatted

@@ -4,7 +4,8 @@
 // [T.Equal] compares the student's result with the expected one. The first
 // failure ends the cell with a report that gives the input, both results and,
 // where the result is that of a known mistake, a [Hint]. [T.Own] refuses an
-// answer that leaves the work to the library.
+// answer that leaves the work to the library. If that answer takes no input,
+// reports withhold the expected result.
 //
 // [Rand] gives each student their own random numbers, from which [Chain],
 // [Matrix] and [Problem] draw small problems.

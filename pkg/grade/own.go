@@ -18,11 +18,14 @@ var alwaysAllowed = []string{"grade", "display", "figure", "lsa.Spec"}
 // The check follows helpers, methods, variables and import aliases through the
 // whole notebook. It cannot see a method called on an argument, so pass the answer
 // plain data and not, say, a *lsa.System.
+//
+// If answer takes no input, [T.Equal] withholds the expected results from here on.
 func (t *T) Own(answer any, allowed ...string) {
 	uses, found := t.program.libraryUses(functionName(answer))
 	if !found {
 		t.fail("the answer must be a function declared at the top level of a cell")
 	}
+	t.noInput = t.noInput || needsNoArgument(reflect.TypeOf(answer))
 	allowed = slices.Concat(allowed, alwaysAllowed)
 	for _, use := range uses {
 		pkg, _, _ := strings.Cut(use, ".")
@@ -31,6 +34,12 @@ func (t *T) Own(answer any, allowed ...string) {
 				row("hint", "This part asks for your own version. The standard library and gonum are allowed."))
 		}
 	}
+}
+
+// needsNoArgument tells whether a function can be called as f(). Students write the
+// signature too, so a variadic parameter does not count.
+func needsNoArgument(f reflect.Type) bool {
+	return f.NumIn() == 0 || f.NumIn() == 1 && f.IsVariadic()
 }
 
 // functionName returns the name under which f was declared, or "" if f is not a
