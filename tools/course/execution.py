@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from nbclient.exceptions import DeadKernelError
@@ -9,8 +10,10 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_output
 from nbgrader.preprocessors import Execute
 from nbgrader.utils import is_grade, is_solution, setenv
+from traitlets import Float
 
 from .answers import name_of
+from .limits import MEMORY, Watch
 
 TIMEOUT = 120  # seconds for a cell, compilation included
 MAX_TEXT = 20_000  # characters kept from the end of each stream
@@ -51,15 +54,22 @@ class RunTests(Execute):  # type: ignore[misc]
     full marks, and it fails any cell that writes to standard error.
     """
 
+    memory = Float(MEMORY, help="GB for the processes of one cell").tag(config=True)
+
     def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
         self.imports = "".join(cell.source for cell in nb.cells if name_of(cell) == "imports")
         for cell in filter(is_test, nb.cells):
             cell.outputs = [failure("This test was not run.")]
-        if not nb.metadata.get("lsalab", {}).get("execute", True):
+        record = nb.metadata.get("lsalab", {})  # see records.py
+        if not record.get("execute", True):
             return nb, resources
-        with setenv(LSALAB_STUDENT=resources.get("nbgrader", {}).get("student", "")):
+        problem = record.get("problem", resources.get("nbgrader", {}).get("student", ""))
+        with (
+            TemporaryDirectory(prefix="lsalab-", ignore_cleanup_errors=True) as scratch,
+            setenv(LSALAB_STUDENT=problem, TMPDIR=scratch),
+        ):
             try:
-                super().preprocess(nb, resources)
+                super().preprocess(nb, {"metadata": {"path": scratch}})
             except DeadKernelError:
                 self.log.warning("The kernel died: the remaining tests earn nothing")
         return nb, resources
@@ -75,11 +85,15 @@ class RunTests(Execute):  # type: ignore[misc]
         elif is_test(cell):
             # An answer may have bound one of the imported names to another package.
             cell.source = f'{self.imports}\n{source}\nfmt.Println("{token}")'
+        watch = Watch(self.km.provisioner.pid, self.memory)
         try:
-            self.execute_cell(cell, index, store_history=True)
+            with watch:
+                self.execute_cell(cell, index, store_history=True)
         finally:
             cell.source = source
             cell.outputs = verdict(cell.outputs, token) if is_test(cell) else plain(cell.outputs)
+            if watch.excess:
+                cell.outputs = [failure(f"The cell was stopped: it {watch.excess}.")]
         return cell, resources
 
     def output(

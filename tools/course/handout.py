@@ -7,6 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from . import ROOT
 
 FOLDER = Path("lsalab-course")
+SELF_CHECK = ["__init__", "answers", "execution", "limits", "selfcheck"]
 
 # Only what is named here can reach a student. The paper's notebooks, the manual and the
 # library's tests stay out because they work many of the exercises.
@@ -17,7 +18,7 @@ FILES = [
     "tools/in-env",
     ".tools/in-env",  # its former path, which an instructor's own notes may name
     *(f"tools/setup/{name}" for name in ("conda-env", "install", "kernelspec.py")),
-    *(f"tools/course/{name}.py" for name in ("__init__", "answers", "execution", "selfcheck")),
+    *(f"tools/course/{name}.py" for name in SELF_CHECK),
 ]
 TEST_FOLDERS = {"testdata", "testproblem"}
 

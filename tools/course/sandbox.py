@@ -1,6 +1,7 @@
 """Start the kernel inside bubblewrap, with no network and no sight of the course."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -10,10 +11,20 @@ from typing import Any
 
 from jupyter_client.manager import AsyncKernelManager
 
-from . import ROOT
+from . import ROOT, CourseError
 
 SYSTEM = ["/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache"]
 LIBRARY = ["go.mod", "go.sum", "pkg", "data"]
+OLDEST = (0, 5)  # the bubblewrap that brought --clearenv
+
+
+def require_bubblewrap() -> None:
+    needs = "SANDBOX=1 needs bubblewrap {}.{} or later".format(*OLDEST)
+    if not shutil.which("bwrap"):
+        raise CourseError(f"{needs}: install it, so that bwrap is on PATH")
+    version = subprocess.check_output(["bwrap", "--version"], text=True).strip()
+    if tuple(map(int, re.findall(r"\d+", version))) < OLDEST:
+        raise CourseError(f"{needs}, and this is {version}")
 
 
 def go_env(name: str) -> str:
@@ -48,7 +59,9 @@ class SandboxedKernel(AsyncKernelManager):
             "LSALAB_STUDENT": os.environ.get("LSALAB_STUDENT", ""),
         }
         command = ["bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--clearenv"]
-        command += ["--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
+        command += ["--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"]
+        (self.home / "tmp").mkdir()  # on the disk, where files do not count as memory
+        command += ["--bind", str(self.home / "tmp"), "/tmp"]
         tools = [sys.prefix, os.path.realpath(sys.prefix), cache, modules]
         for path in [*SYSTEM, *tools, *(str(ROOT / name) for name in LIBRARY)]:
             command += ["--ro-bind-try", path, path]

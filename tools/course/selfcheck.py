@@ -1,20 +1,18 @@
 """Run a notebook as the grader will, and print the outcome of each part."""
 
 import sys
-from tempfile import TemporaryDirectory
 
 from nbformat import NotebookNode
 from nbgrader.utils import is_grade, is_solution
 
 from . import ROOT, CourseError
-from .answers import name_of, read, read_answers, rebuild
+from .answers import missing_cells, name_of, read, read_answers, rebuild
 from .execution import TIMEOUT, RunTests, is_test, runner_settings
 
 
 def check(notebook: NotebookNode) -> bool:
     """Execute the notebook, print its reports and errors, and tell whether there was no error."""
-    with TemporaryDirectory() as folder:
-        RunTests(**runner_settings(TIMEOUT)).preprocess(notebook, {"metadata": {"path": folder}})
+    RunTests(**runner_settings(TIMEOUT)).preprocess(notebook, {})
     errors = 0
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
@@ -30,9 +28,9 @@ def check(notebook: NotebookNode) -> bool:
 def check_work(name: str) -> bool:
     """Check a student's saved notebook against the original that came with the handout."""
     original = read(ROOT / ".originals" / f"{name}.ipynb")
-    answers = read_answers(ROOT / "assignments" / f"{name}.ipynb", original)
-    notebook = rebuild(original, answers)
-    faults = list(notebook.metadata.lsalab.notes)
+    path = ROOT / "assignments" / f"{name}.ipynb"
+    answers = read_answers(path.name, path.read_bytes(), original)
+    faults = missing_cells(original, answers)
     for cell in filter(is_solution, original.cells):
         if answers.get(name_of(cell)) != cell.source:
             continue
@@ -40,7 +38,7 @@ def check_work(name: str) -> bool:
             faults.append("your student id is not filled in")
         elif is_grade(cell):
             faults.append("a written question is not answered")
-    passed = check(notebook)
+    passed = check(rebuild(original, answers))
     for fault in faults:
         print(f"✗ {fault}")
     return passed and not faults
@@ -61,5 +59,5 @@ def main(wanted: list[str]) -> int:
 if __name__ == "__main__":
     try:
         sys.exit(main([name for name in sys.argv[1:] if name]))
-    except CourseError as error:
+    except (CourseError, OSError) as error:
         sys.exit(f"lsalab: {error}")
