@@ -5,11 +5,11 @@ import shutil
 from pathlib import Path
 
 import nbformat
+from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment
 
-from . import ROOT, CourseError
+from . import ROOT, CourseError, authoring
 from .answers import name_of, read
-from .execution import is_test
 from .settings import Course
 
 SOURCES = ROOT / "notebooks/assignments"
@@ -18,7 +18,7 @@ NAME = re.compile(r"[A-Za-z0-9][\w-]*", re.ASCII)
 
 
 def every(folder: Path) -> list[Path]:
-    paths = [path for path in sorted(folder.glob("*.ipynb")) if path != TEMPLATE]
+    paths = [path for path in sorted(folder.glob("*.ipynb")) if path.name != TEMPLATE.name]
     if not paths:
         raise CourseError(f"there is no assignment in {folder}")
     return paths
@@ -35,7 +35,7 @@ def find(folder: Path, name: str) -> Path:
 def create(folder: Path, name: str) -> Path:
     path = folder / f"{name}.ipynb"
     if not NAME.fullmatch(name):
-        raise CourseError("set ASSIGNMENT to a name of letters, digits and dashes, such as 6-gtd")
+        raise CourseError("set ASSIGNMENT to a name of letters, digits and dashes, such as 7-sarsa")
     if path.exists():
         raise CourseError(f"{path} exists already")
     folder.mkdir(parents=True, exist_ok=True)
@@ -43,18 +43,33 @@ def create(folder: Path, name: str) -> Path:
     return path
 
 
-def release(course: Course, source: Path) -> Path:
-    """Record the tests and points in the gradebook, and return the students' version."""
-    notebook = read(source)
-    if "imports" not in map(name_of, notebook.cells):
-        raise CourseError(f"{source.name} lacks the template's cell named imports")
+def refuse(source: Path, faults: list[str]) -> None:
+    if faults:
+        raise CourseError("\n  ".join([f"{source} must be put right first:", *faults]))
+
+
+def load(source: Path, *, handed_out: bool = False) -> NotebookNode:
+    """Read a source that has no mistake. Once it is handed out, a leak is only a warning."""
+    notebook: NotebookNode = nbformat.v4.upgrade(read(source))  # so that every cell has an id
+    leaks = authoring.leaks(notebook)
+    refuse(source, authoring.errors(notebook) + ([] if handed_out else leaks))
+    for leak in leaks:
+        print(f"Warning: {source.name}, {leak}")
     for cell in notebook.cells:
-        if is_test(cell) and not re.search(r"^%%$.*grade\.Run\(", cell.source, re.M | re.S):
-            raise CourseError(f"{source.name}: the test {name_of(cell)} needs %% and grade.Run")
         # A student's editor may drop nbgrader's metadata, but keeps Jupyter's id.
         cell.id = name_of(cell)
+    return notebook
+
+
+def release(course: Course, source: Path, *, handed_out: bool = False) -> Path:
+    """Record the tests and points in the gradebook, and return the students' version."""
+    notebook = load(source, handed_out=handed_out)
     copy = course.notebook("source", source.stem)
     copy.parent.mkdir(parents=True, exist_ok=True)
+    with course.gradebook() as gradebook:
+        for assignment in gradebook.assignments:
+            if assignment.name == source.stem and assignment.submissions:
+                refuse(source, authoring.changes(notebook, assignment.notebooks[0]))
     nbformat.write(notebook, copy)
     course.convert(GenerateAssignment, source.stem)
     return course.notebook("release", source.stem)
