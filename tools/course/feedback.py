@@ -1,10 +1,13 @@
 """Prepare a graded notebook for the page that its author will see."""
 
+from pathlib import Path
+
 from nbformat import NotebookNode
-from nbgrader.api import Gradebook, SubmittedNotebook
+from nbgrader.api import Gradebook
 from nbgrader.preprocessors import ClearHiddenTests, NbGraderPreprocessor
 
 from .execution import Resources, is_test
+from .records import grades_of, submitted, unmarked
 
 SHORTEST_SECRET = 12  # characters; a shorter line, such as "}", gives nothing away
 
@@ -15,22 +18,18 @@ def secret_lines(before: str, after: str) -> set[str]:
     return {line for line in lines if len(line) >= SHORTEST_SECRET and line not in after}
 
 
-def unmarked(notebook: SubmittedNotebook) -> set[str]:
-    """Return the parts that wait for a marker. nbgrader's own flag is raised by any regrade."""
-    return {g.name for g in notebook.grades if g.auto_score is None and g.manual_score is None}
-
-
-class FindUnmarked(NbGraderPreprocessor):  # type: ignore[misc]
-    """Tell the page which parts have no mark yet, so that it does not show them as 0."""
+class ReadRecord(NbGraderPreprocessor):  # type: ignore[misc]
+    """Tell the page whom it is for, and which marks are not final."""
 
     def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
         key = resources["nbgrader"]
+        root = Path(self.config.CourseDirectory.root)
+        _, record = submitted(root, key["assignment"], key["student"])
         with Gradebook(key["db_url"]) as gradebook:
-            resources["unmarked"] = unmarked(
-                gradebook.find_submission_notebook(
-                    key["notebook"], key["assignment"], key["student"]
-                )
-            )
+            grades = grades_of(gradebook.find_submission(key["assignment"], key["student"]))
+            resources.update(unmarked=unmarked(grades), stale=record.stale(grades))
+        name = record.sender.name
+        resources["name"] = f"{name} ({key['student']})" if name else key["student"]
         return nb, resources
 
 
