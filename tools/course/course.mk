@@ -3,21 +3,27 @@ COURSE ?= course
 COURSE_PYTHON := $(RUN) env PYTHONPATH=tools python
 COURSE_TOOL = $(COURSE_PYTHON) -m course --course "$(COURSE)" --assignment "$(ASSIGNMENT)" \
 	$(if $(SOURCES),--sources "$(SOURCES)")
+# Headings and ids may hold quotes, so the shell takes them from the environment.
+COURSE_ROSTER = $(if $(ROSTER),--roster "$$ROSTER") $(if $(COLUMN),--column="$$COLUMN")
 
-.PHONY: handout grade mark grades new-assignment try-assignment test-assignments
+.PHONY: handout grade mark grades remove new-assignment try-assignment test-assignments
 
 handout: setup ## Pack every assignment for students, or one ASSIGNMENT=name
 	@$(COURSE_TOOL) handout
 
-grade: setup ## Grade ASSIGNMENT=name SUBMISSIONS=folder, with SANDBOX=1 to isolate it
-	@$(COURSE_TOOL) grade $(if $(SUBMISSIONS),--submissions "$(SUBMISSIONS)") \
+grade: setup ## Grade ASSIGNMENT=name SUBMISSIONS=zip or folder, with SANDBOX=1 to isolate it
+	@$(COURSE_TOOL) grade $(if $(SUBMISSIONS),--submissions "$$SUBMISSIONS") $(COURSE_ROSTER) \
+		$(if $(MEMORY),--memory "$(MEMORY)") \
 		$(if $(TIMEOUT),--timeout "$(TIMEOUT)") $(if $(SANDBOX),--sandbox "$(SANDBOX)")
 
 mark: setup ## Mark the written answers in the browser
 	@$(COURSE_TOOL) mark -- $(if $(filter 0,$(shell id -u)),--allow-root) $(LAB_FLAGS)
 
-grades: setup ## Write the grades as CSV, and each student's feedback
-	@$(COURSE_TOOL) export
+grades: setup ## Write the grades and the feedback, and fill in ROSTER=the platform's sheet
+	@$(COURSE_TOOL) export $(COURSE_ROSTER)
+
+remove: setup ## Take STUDENT=id out of the grades of ASSIGNMENT=name
+	@$(COURSE_TOOL) remove --student="$$STUDENT"
 
 new-assignment: setup ## Start ASSIGNMENT=name from the template
 	@$(COURSE_TOOL) new

@@ -1,115 +1,114 @@
-"""Grade a folder of submissions, one student at a time."""
+"""Choose which of a student's notebooks counts, and make the clean copy that is graded."""
 
-import re
-import shutil
-from collections import defaultdict
-from pathlib import Path
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
 
-import nbformat
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_notebook
-from nbgrader.converters import Autograde
-from nbgrader.utils import is_solution
 
 from . import CourseError
-from .answers import name_of, read, read_answers, rebuild
-from .execution import RunTests
-from .settings import Course
+from .answers import Answers, answers_in, missing_cells, read_answers, rebuild, typed_id
+from .platforms import Sender, fold
+from .records import Record
+from .uploads import Upload
 
-TYPED_ID = re.compile(r'student\s*=\s*"(.*)"')
-PATTERN = re.compile(r"[*?\[\]]|^\s|\s$")  # what nbgrader would not take literally in an id
-
-
-def gather(folder: Path) -> dict[str, list[Path]]:
-    """Map each student to their candidate files: ID.ipynb, or any notebook under ID/."""
-    if not folder.is_dir():
-        raise CourseError(f"{folder} is not a folder")
-    files: dict[str, list[Path]] = defaultdict(list)
-    for entry in sorted(folder.iterdir()):
-        if entry.name.startswith((".", "__MACOSX")):
-            continue
-        if entry.is_dir():
-            files[entry.name] += [
-                path
-                for path in sorted(entry.rglob("*.ipynb*"))
-                if not any(part.startswith(".") for part in path.relative_to(entry).parts)
-            ]
-        elif ".ipynb" in entry.name:
-            files[entry.name.partition(".ipynb")[0]].append(entry)
-        else:
-            print(f"{entry.name}: ignored, as it is neither a notebook nor a folder")
-    if not files:
-        raise CourseError(f"{folder} holds no submission: expected ID.ipynb or ID/*.ipynb")
-    return files
+Submission = tuple[NotebookNode, Record]
 
 
-def assemble(original: NotebookNode, student: str, files: list[Path]) -> NotebookNode:
-    """Rebuild the assignment from the file that answers most of it, whatever its name."""
-    stubs = {name_of(cell): cell.source for cell in original.cells if is_solution(cell)}
-    readable, faults = {}, []
-    for path in files:
-        try:
-            answers = read_answers(path, original)
-        except CourseError as error:
-            faults.append(str(error))
-            continue
-        # Every assignment has these two cells.
-        if answers.keys() - {"student", "written"}:
-            readable[path] = answers
-        else:
-            faults.append(f"{path.name} has no answer cell of this assignment")
-    if not readable:
-        notebook = rebuild(original, stubs)
-        notebook.metadata.lsalab.update(notes=faults or ["no notebook was found"], execute=False)
-        return notebook
+@dataclass(frozen=True)
+class Candidate:
+    """A readable notebook that has answer cells of this assignment."""
 
-    best = max(readable, key=lambda path: len(readable[path].items() - stubs.items()))
-    notebook = rebuild(original, readable[best])
-    notes = notebook.metadata.lsalab.notes
-    if len(readable) > 1:
-        notes.append(f"of {len(readable)} notebooks, {best.name} was graded")
-    typed = TYPED_ID.search(readable[best].get("student", ""))
-    if typed and typed[1].strip().lower() != student.lower():
-        notes.append("the id typed in the notebook is not that of the submission, which was used")
-    return notebook
+    name: str
+    sender: Sender
+    answers: Answers
+    modified: float = 0
 
 
-def try_kernel(course: Course, original: NotebookNode) -> None:
-    """Stop before a fault of this machine is written down as a class of zeros."""
-    if course.sandbox and not shutil.which("bwrap"):
-        raise CourseError("SANDBOX=1 needs bubblewrap: install it, so that bwrap is on PATH")
-    imports = next(cell.source for cell in original.cells if name_of(cell) == "imports")
-    cell = new_code_cell(f"{imports}\n%%\nfmt.Print(grade.Frobenius)")
-    notebook = new_notebook(cells=[cell], metadata={"kernelspec": original.metadata.kernelspec})
-    try:
-        RunTests(config=course.config(), timeout=None).preprocess(notebook, {})
-    except RuntimeError as error:
-        raise CourseError(f"the kernel does not start: {error}") from error
-    if [output.output_type for output in notebook.cells[0].outputs] != ["stream"]:
-        raise CourseError("the kernel cannot build the assignment's imports: run make setup")
+def count_answered(answers: Answers, stubs: Answers) -> int:
+    return sum(answers.get(name, stub) != stub for name, stub in stubs.items() if name != "student")
 
 
-def grade(course: Course, released: Path, files: dict[str, list[Path]]) -> list[str]:
-    """Grade every student, and return the ids of those for whom that was impossible."""
-    assignment, original = released.stem, read(released)
-    try_kernel(course, original)
-    failed = []
-    for count, (student, candidates) in enumerate(files.items(), 1):
-        print(f"[{count}/{len(files)}] {student}: ", end="", flush=True)
-        try:
-            if PATTERN.search(student):
-                raise CourseError("rename it: an id cannot hold * ? [ ] or end in a space")
-            notebook = assemble(original, student, candidates)
-            path = course.notebook("submitted", assignment, student)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            nbformat.write(notebook, path)
-            course.convert(Autograde, assignment, student)
-        except Exception as error:  # the rest of the class must still be graded
-            failed.append(student)
-            print(f"NOT GRADED: {error}")
-            continue
-        with course.gradebook() as gradebook:
-            result = gradebook.find_submission(assignment, student)
-            marks = f"{result.code_score:g} of {result.max_code_score:g} automatic points"
-        print("; ".join([marks, *notebook.metadata.lsalab.notes]))
-    return failed
+def is_attempt(answers: Answers, stubs: Answers) -> bool:
+    """Tell an attempt from the blank handout, and from a fragment or another week's notebook."""
+    return count_answered(answers, stubs) > 0 and 2 * len(answers) > len(stubs)
+
+
+def candidates(original: NotebookNode, uploads: list[Upload]) -> tuple[list[Candidate], list[str]]:
+    """Return the notebooks that could be graded, and what is wrong with the others."""
+    found, faults, foreign = [], [], []
+    for upload in uploads:
+        with ExitStack() as opened:
+            try:
+                notebooks = upload.notebooks(opened)
+            except CourseError as error:
+                faults.append(str(error))
+                continue
+            for entry in notebooks:
+                try:
+                    answers = read_answers(entry.name, entry.read(), original)
+                except CourseError as error:
+                    faults.append(str(error))
+                    continue
+                if answers.keys() - {"student", "written"}:  # every assignment has these two
+                    found.append(Candidate(entry.name, upload.sender, answers, entry.modified))
+                else:
+                    foreign.append(f"{entry.name} has no answer cell of this assignment")
+    return found, faults if found else faults + foreign or ["no notebook was found"]
+
+
+def own_problem(answers: Answers, stubs: Answers, sender: Sender) -> tuple[str, list[str]]:
+    """Return the id that chose the problem which the student saw, and any note on it."""
+    typed = typed_id(answers.get("student", ""))
+    if typed is None:
+        note = "no id can be read in the notebook, so that of the submission chose the problem"
+        return fold(sender.id), [note] if "student" in stubs else []
+    if typed == typed_id(stubs["student"]):
+        return typed, ["no id was typed, so the problem is the handout's"]
+    if not sender.platform and fold(typed) != fold(sender.id):  # few know a platform's id for them
+        return typed, [f"the id typed in the notebook, {typed}, chose the problem"]
+    return typed, []
+
+
+def assemble(
+    original: NotebookNode, uploads: list[Upload], stored: Submission | None
+) -> Submission:
+    """Return the student's latest attempt, which may be the one that the course has already."""
+    stubs = answers_in(original)
+    found, faults = candidates(original, uploads)
+    latest = max((upload.sender for upload in uploads), key=lambda sender: sender.serial)
+    best = max(
+        found,
+        key=lambda c: (
+            is_attempt(c.answers, stubs),
+            c.sender.serial,
+            count_answered(c.answers, stubs),
+            c.modified,
+        ),
+        default=Candidate("", latest, {}),
+    )
+    sender = best.sender
+
+    if stored:
+        answers, record = answers_in(stored[0]), stored[1]
+        is_older = 0 < sender.serial < record.sender.serial
+        is_no_attempt = not found or not is_attempt(best.answers, stubs)
+        differs = answers_in(rebuild(original, best.answers)) != answers
+        if differs and count_answered(answers, stubs) and (is_older or is_no_attempt):
+            why = f"{best.name} is {'older' if is_older else 'blank or a fragment'}"
+            note = f"the submission graded before still counts: {'; '.join(faults) or why}"
+            notes = list(dict.fromkeys([*record.notes, note]))
+            return rebuild(original, answers), replace(record, notes=notes)
+        if record.sender.platform and not sender.platform:  # sent by mail, or brought back
+            sender = record.sender
+
+    notes = ["handed in late"] if sender.late else []
+    notes += faults
+    if not found:
+        return rebuild(original, {}), Record(sender, fold(sender.id), notes, execute=False)
+    if len(found) > 1:
+        notes.append(f"of {len(found)} notebooks, {best.name} was graded")
+    elif sender.serial < latest.serial and not faults:
+        notes.append(f"{best.name} was graded, as {latest.upload} is no attempt")
+    problem, remarks = own_problem(best.answers, stubs, sender)
+    notes += missing_cells(original, best.answers) + remarks
+    return rebuild(original, best.answers), Record(sender, problem, notes)

@@ -2,13 +2,14 @@
 
 import csv
 import html
+import io
 import re
 import subprocess
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import nbformat
 from nbformat import NotebookNode
@@ -18,6 +19,8 @@ from .. import ROOT
 from ..answers import name_of, read
 from ..execution import is_test
 from ..feedback import secret_lines
+from ..records import grades_of
+from ..settings import Course
 from ..sources import SOURCES
 
 SOLUTION = re.compile(r"// BEGIN SOLUTION\n(.*?)// END SOLUTION", re.DOTALL)
@@ -40,6 +43,18 @@ def cell(notebook: NotebookNode, name: str) -> NotebookNode:
     return found
 
 
+def zipped(files: dict[str, bytes | str | NotebookNode]) -> bytes:
+    with ZipFile(content := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
+        for name, file in files.items():
+            archive.writestr(name, nbformat.writes(file) if isinstance(file, dict) else file)
+    return content.getvalue()
+
+
+def table(path: Path) -> list[list[str]]:
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))
+
+
 def hidden_lines(source: NotebookNode) -> set[str]:
     text = "\n".join(c.source for c in source.cells)
     return secret_lines(text, HIDDEN.sub("", text))
@@ -54,6 +69,13 @@ class Classroom:
     sources: Path = SOURCES
     log: str = ""
     rows: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    @classmethod
+    def from_template(cls, folder: Path) -> "Classroom":
+        """Start a course on the template, which has one part and so is quick to grade."""
+        room = cls(folder / "my course", "7-new", folder / "my sources")
+        room.run("new-assignment")
+        return room
 
     @property
     def source(self) -> NotebookNode:
@@ -92,6 +114,12 @@ class Classroom:
                 cell(notebook, name_of(answer)).source = answer.source
         return notebook
 
+    def work_of(self, student: str, essay: str = "It grows.") -> NotebookNode:
+        notebook = self.solved()
+        cell(notebook, "student").source = f'const student = "{student}"'
+        cell(notebook, "written").source = essay
+        return notebook
+
     def answer(self, notebook: NotebookNode, part: str, body: str, above: str = "") -> None:
         """Give a part's function this body, in which SOLUTION stands for the right one."""
         source = cell(self.source, f"{part}-answer").source
@@ -104,7 +132,20 @@ class Classroom:
 
     def grade(self, *settings: str) -> None:
         self.run("grade", f"SUBMISSIONS={self.inbox}", *settings)
-        self.run("grades")
+        self.export()
+
+    def mark(self, student: str, part: str, score: float, comment: str | None = None) -> None:
+        """Give a mark as the marking page does."""
+        with Course(self.root).gradebook() as gradebook:
+            grades = grades_of(gradebook.find_submission(self.name, student))
+            (grade,) = (grade for grade in grades if grade.name == part)
+            grade.manual_score, grade.needs_manual_grade = score, False
+            if comment:
+                gradebook.find_comment(part, self.name, self.name, student).manual_comment = comment
+            gradebook.db.commit()
+
+    def export(self, *settings: str) -> None:
+        self.run("grades", *settings)
         with (self.root / "grades" / f"{self.name}.csv").open(encoding="utf-8-sig") as file:
             self.rows = {row["student_id"]: row for row in csv.DictReader(file)}
 
