@@ -15,13 +15,13 @@ import (
 	"github.com/lsalab/lsalab/pkg/markov"
 )
 
-// submitter is the id under which the notebook was handed in. The grader sets it,
-// and it is read before any code of the notebook runs.
+// submitter is the id that the student typed into the notebook. The grader sets it,
+// and it is read before any code of the notebook runs, so no answer can change it.
 var submitter = os.Getenv("LSALAB_STUDENT")
 
 // Rand returns random numbers that depend only on a student's id and a topic. Case
-// and surrounding spaces in the id do not count. During grading, the id of the
-// submission replaces the one given here.
+// and surrounding spaces in the id do not count. During grading, the id that the
+// student typed into the notebook replaces the one given here.
 func Rand(student, topic string) *rand.Rand {
 	if submitter != "" {
 		student = submitter
