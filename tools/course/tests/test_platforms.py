@@ -70,7 +70,7 @@ class Platforms(TestCase):
             with ZipFile(io.BytesIO(archive.read(bos))) as inner:
                 self.assertIn("5 of 5", inner.read("feedback.html").decode())
         nbformat.validate(notebook)
-        for phrase in ("4.5 of 5", "**Good**: $a < b$", "every check passed"):
+        for phrase in ("4.5 of 5", "**Good**: $a<b$", "every check passed"):
             self.assertIn(phrase, notebook.cells[0].source)
 
     def test_moodle(self) -> None:

@@ -74,7 +74,7 @@ class Workflow(TestCase):
         self.assertNotEqual(seen["ada"], seen["bob"])
         self.assertEqual(room.rows["ada"]["notes"], "has the same problem as 007")
         self.assertEqual(room.rows["bob"]["notes"], "")
-        self.assertNotIn("007", room.feedback("ada"))
+        self.assertNotIn("same problem", room.feedback("ada"))
 
         room.run("remove", "STUDENT='007")
         self.assertFalse((room.root / "grades/7-new.csv").exists())
