@@ -7,6 +7,7 @@ from nbgrader.api import Gradebook
 from nbgrader.preprocessors import ClearHiddenTests, NbGraderPreprocessor
 
 from .execution import Resources, is_test
+from .markup import printed
 from .records import grades_of, submitted, unmarked
 
 SHORTEST_SECRET = 12  # characters; a shorter line, such as "}", gives nothing away
@@ -43,11 +44,6 @@ class HideTests(ClearHiddenTests):  # type: ignore[misc]
         super().preprocess(tests, resources)
         secrets = secret_lines(before, "\n".join(cell.source for cell in tests.cells))
         for cell in nb.cells:
-            texts = [
-                output.get("text") or output.get("evalue") or output.data.get("text/plain", "")
-                for output in cell.get("outputs", [])
-                if "image/png" not in output.get("data", {})
-            ]
-            lines = "\n".join(texts).splitlines()
+            lines = printed(cell).splitlines()
             cell.metadata.shown = "\n".join(x for x in lines if not any(s in x for s in secrets))
         return nb, resources

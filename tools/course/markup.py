@@ -61,6 +61,16 @@ def instructors(cell: NotebookNode) -> str:
     return markdown(with_pictures(cell.source, cell), trusted=True)
 
 
+def printed(cell: NotebookNode) -> str:
+    """Return the text of a cell's outputs, apart from its figures."""
+    texts = [
+        output.get("text") or output.get("evalue") or output.get("data", {}).get("text/plain", "")
+        for output in cell.get("outputs", [])
+        if "image/png" not in output.get("data", {})
+    ]
+    return "\n".join(text.rstrip("\n") for text in texts if text.strip())
+
+
 def pandoc(text: str, *options: str) -> str:
     command = ["pandoc", "--sandbox", "--quiet", "--wrap=none", *options]
     return subprocess.check_output(command, input=text, encoding="utf-8", timeout=PANDOC_SECONDS)
@@ -86,7 +96,8 @@ def typeset(page: str) -> str:
 
 def as_notebook(page: str) -> str:
     """Return a page as a notebook of Markdown, for a platform that takes back only a notebook."""
+    page = re.sub(r"(<pre[^>]*>)", r"\1<code>", page).replace("</pre>", "</code></pre>")
     return pandoc(page, "--from=html-native_divs-native_spans", "--to=ipynb")
 
 
-FILTERS = {"markdown": markdown, "instructors": instructors, "typeset": typeset}
+FILTERS = {"markdown": markdown, "instructors": instructors, "printed": printed, "typeset": typeset}

@@ -26,7 +26,7 @@ $$\mathbb{E}\|\theta_k\|^2 \le @LONG@ 1.$$
 ![my plot](attachment:plot.png) <img src="attachment:plot.png" width="200">
 """.replace("@LONG@", r"\gamma_{\max}^2 + " * 15)
 PHONE, LAPTOP = 390, 1280  # pixels
-PATIENCE = 60  # seconds, on a busy machine
+PATIENCE = 30  # seconds, on a busy machine
 
 
 class Pages(TestCase):
@@ -50,6 +50,7 @@ class Pages(TestCase):
         room.hand_in("bob.ipynb", room.work_of("bob", "Another essay."))
         room.grade()
         cls.address = cls.enterClassContext(marking_server(room.root))
+        cls.browser.get(f"{cls.address}/formgrader/gradebook?token={TOKEN}")  # as make mark does
 
     def find(self, selector: str) -> WebElement:
         return self.browser.find_element(By.CSS_SELECTOR, selector)
@@ -57,8 +58,8 @@ class Pages(TestCase):
     def open_marking(self, student: str) -> None:
         with Course(self.room.root).gradebook() as gradebook:
             (notebook,) = gradebook.find_submission("7-new", student).notebooks
-            self.browser.get(f"{self.address}/formgrader/submissions/{notebook.id}/?token={TOKEN}")
-        self.wait_for("window.grades?.loaded && window.comments?.loaded")
+            self.browser.get(f"{self.address}/formgrader/submissions/{notebook.id}/")
+        self.wait_for("formgrader.grades?.loaded && formgrader.comments?.loaded")
 
     def wait_for(self, condition: str) -> None:
         """Wait until a condition holds, and the page awaits no reply of the server."""
