@@ -62,8 +62,8 @@ class Pages(TestCase):
         self.wait_for("formgrader.grades?.loaded && formgrader.comments?.loaded")
 
     def wait_for(self, condition: str) -> None:
-        """Wait until a condition holds, and the page awaits no reply of the server."""
-        script = f"return {condition} && !jQuery.active"
+        """Wait until a condition holds, the server has replied and the page stands still."""
+        script = f"return {condition} && !jQuery.active && !jQuery(':animated').length"
         WebDriverWait(self.browser, PATIENCE).until(lambda browser: browser.execute_script(script))
 
     def type_into(self, selector: str, text: str) -> None:
