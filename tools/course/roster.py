@@ -17,7 +17,7 @@ VERSION = 1
 MAX_BYTES = 20_000_000  # 5000 students with 200 columns take half of it
 
 CANVAS_ASSIGNMENT = re.compile(r"(?P<title>.*) \((?P<id>\d+)\)", re.DOTALL)
-NUMBER = re.compile(r"\d+([.,]\d+)?")
+NUMBER = re.compile(r"\d+([.,]\d+)?(e[+-]?\d\d?)?", re.IGNORECASE)
 EXPECTED = (
     "Canvas's gradebook export, with the columns Student and ID, or a Moodle assignment's"
     " grading worksheet, with Identifier and Grade. For a worksheet in another language,"
@@ -85,7 +85,7 @@ class Roster:
 
     def points_row(self) -> list[str]:
         """Return Canvas's row of the points possible."""
-        return next((row for row in self.rows if "pointspossible" in map(squeeze, row[:2])), [])
+        return next((row for row in self.rows if "pointspossible" in map(squeeze, row)), [])
 
     def maximum(self, row: list[str]) -> str:
         """Return the points possible on the platform, as the sheet writes them."""

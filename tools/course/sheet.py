@@ -75,7 +75,12 @@ class Sheet:
                 continue
             result, maximum = found[0], self.roster.maximum(row)
             mark, possible = result.score, number(maximum)
-            if possible and result.max_score and possible != result.max_score:
+            if possible is None:
+                remarks.append(
+                    f"The points possible are {maximum!r}, which is no number: check that the"
+                    f" platform expects marks out of {result.max_score:g}."
+                )
+            elif possible and result.max_score and possible != result.max_score:
                 mark *= possible / result.max_score
                 remarks.append(
                     f"Marks are scaled from {result.max_score:g} to {possible:g} points."

@@ -13,7 +13,9 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
 from .. import ROOT
+from ..answers import read
 from ..handout import library
+from ..settings import Course
 from .classroom import Classroom, make
 
 RELEASED = Path(__file__).parent / "released"
@@ -78,6 +80,20 @@ class Released(TestCase):
         room.hand_in("late.ipynb", notebook)
         room.grade()
         self.assertEqual([room.earned("ada"), room.earned("late")], [room.points, room.points])
+
+    def test_row_under_a_platforms_whole_name_moves_with_its_marks(self) -> None:
+        room, whole = self.saved_course(), "ada_48213_9917345_6-new"
+        room.hand_in(f"{whole}.ipynb", read(room.root / "submitted/ada/6-new/6-new.ipynb"))
+        room.mark("ada", "written", 1.5)
+        with Course(room.root).gradebook() as gradebook:  # as that release named the row
+            gradebook.add_student(whole)
+            gradebook.find_submission(room.name, "ada").student_id = whole
+            gradebook.db.commit()
+        for stage in ("submitted", "autograded"):
+            (room.root / stage / "ada").rename(room.root / stage / whole)
+        room.grade()
+        self.assertEqual(list(room.rows), ["48213"])
+        self.assertEqual(room.rows["48213"]["score"], "4.5")
 
     def test_handout_can_be_unpacked_over_a_released_one(self) -> None:
         room, student = Classroom(self.folder / "course", "1-chains"), self.folder / "lsalab-course"

@@ -101,6 +101,12 @@ class Rosters(TestCase):
             self.assertEqual(self.marks(self.read(text), *map(Sender, senders)), ["", kept])
             self.assertIn(why, self.remarks)
 
+    def test_marks_are_scaled_only_to_a_number(self) -> None:
+        for points, mark in [("10", "9.75"), ("1.00E+01", "9.75"), ("#REF!", "19.50")]:
+            known = self.read(CANVAS.replace("20.00", points))
+            self.assertEqual(self.marks(known, Sender("bng"))[1], mark)
+        self.assertIn("'#REF!', which is no number", self.remarks)
+
     def test_extra_credit_is_cut_for_moodle_alone(self) -> None:
         self.assertEqual(self.marks(self.read(CANVAS), Sender("bng"), score=21)[1], "21.00")
         self.assertEqual(self.marks(self.read(MOODLE), Sender("bng"), score=21)[1], "20.00")
