@@ -1,7 +1,9 @@
 """Write an assignment out: the table of marks, the feedback, and what a platform takes back."""
 
 import io
+from contextlib import suppress
 from pathlib import Path
+from subprocess import SubprocessError
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from nbgrader.converters import GenerateFeedback, NbGraderException
@@ -83,7 +85,10 @@ def reply(name: str, page: str) -> str | bytes | None:
         with ZipFile(content := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
             archive.writestr("feedback.html", page)
         return content.getvalue()
-    return as_notebook(page) if NOTEBOOK.search(name) else None
+    if NOTEBOOK.search(name):
+        with suppress(SubprocessError):  # it takes too long with tens of MB of pictures
+            return as_notebook(page)
+    return None
 
 
 def pack_feedback(
@@ -100,9 +105,8 @@ def pack_feedback(
                 left_out.append(result.student)
     print(f"  Feedback to upload: {partial.replace(path)}")
     if left_out:
-        print(
-            f"    Not in it, as they wait for a marker or sent no notebook: {', '.join(left_out)}"
-        )
+        why = "they wait for a marker, or sent no notebook or a huge one"
+        print(f"    Not in it, as {why}: {', '.join(left_out)}")
 
 
 def export(course: Course, assignment: str) -> list[str]:
