@@ -6,6 +6,7 @@ import json
 import re
 from codecs import BOM_UTF8
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 
 from bs4 import UnicodeDammit
@@ -47,9 +48,13 @@ class Roster:
     separator: str = ","
     encoding: str = "utf-8"
 
+    @cached_property
+    def headings(self) -> list[str]:
+        return list(map(squeeze, self.header))
+
     def find(self, heading: str) -> int | None:
-        headings = list(map(squeeze, self.header))
-        return headings.index(squeeze(heading)) if squeeze(heading) in headings else None
+        wanted = squeeze(heading)
+        return self.headings.index(wanted) if wanted in self.headings else None
 
     def cell(self, row: list[str], heading: str, default: int | None = None) -> str:
         """Return a row's text under a heading, or else in the column that usually has it."""
@@ -83,6 +88,7 @@ class Roster:
         """Tell whether Moodle's status reads like "Submitted for grading - 2 hours late"."""
         return bool(re.search(r"\blate\b", fold(self.cell(row, "Status"))))
 
+    @cached_property
     def points_row(self) -> list[str]:
         """Return Canvas's row of the points possible."""
         return next((row for row in self.rows if "pointspossible" in map(squeeze, row)), [])
@@ -91,7 +97,7 @@ class Roster:
         """Return the points possible on the platform, as the sheet writes them."""
         if self.platform == "Moodle":
             return self.cell(row, "Maximum Grade", self.column + 1)
-        return "".join(self.points_row()[self.column : self.column + 1]).strip()
+        return "".join(self.points_row[self.column : self.column + 1]).strip()
 
     def save(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
