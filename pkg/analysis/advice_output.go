@@ -7,38 +7,43 @@ import (
 	"math"
 	"strings"
 
-	"github.com/lsalab/lsalab/pkg/internal/visible"
+	"github.com/lsalab/lsalab/pkg/internal/page"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
 // String returns the advice in plain words.
-func (a *Advice) String() string {
-	var p page
+func (a *Advice) String() string { return a.page().String() }
+
+// HTML returns the same words as a table that wraps.
+func (a *Advice) HTML() string { return a.page().HTML() }
+
+func (a *Advice) page() *page.Page {
+	p := new(page.Page)
 	if len(a.RunnersUp) > 0 {
-		p.ask("Which method is best?")
-		p.answer("%v. The rest of this advice is about it.", a.Method)
-		a.describeRanking(&p)
+		p.Ask("Which method is best?")
+		p.Answer("%v. The rest of this advice is about it.", a.Method)
+		a.describeRanking(p)
 	}
-	p.ask("How large may the step be?")
-	p.describeEdge(a.MaxStableStep, a.EdgeAccuracy)
+	p.Ask("How large may the step be?")
+	describeEdge(p, a.MaxStableStep, a.EdgeAccuracy)
 	if a.MaxStep.Absent == "" {
-		p.answer("Theorem 7: at most %s.", roundedDown(a.MaxStep.Value))
+		p.Answer("Theorem 7: at most %s.", roundedDown(a.MaxStep.Value))
 	} else {
-		p.answer("Theorem 7 gives no step: %s.", a.MaxStep.Absent)
+		p.Answer("Theorem 7 gives no step: %s.", a.MaxStep.Absent)
 	}
 	if a.Goal.Budget > 0 {
-		p.ask(fmt.Sprintf("Which constant step is best for %s updates?", whole(a.Goal.Budget)))
+		p.Ask(fmt.Sprintf("Which constant step is best for %s updates?", whole(a.Goal.Budget)))
 	} else {
-		p.ask(fmt.Sprintf("How many updates bring the error down to %s?", short(a.Goal.Target)))
+		p.Ask(fmt.Sprintf("How many updates bring the error down to %s?", short(a.Goal.Target)))
 	}
-	p.answer("%s: %s.", a.Exact.Basis.title(), a.describe(a.Exact))
-	p.answer("Guaranteed by our certificate: %s.", a.describe(a.Certificate))
-	p.answer("Theorem 7: %s.", a.describe(a.Theorem7))
+	p.Answer("%s: %s.", a.Exact.Basis.title(), a.describe(a.Exact))
+	p.Answer("Guaranteed by our certificate: %s.", a.describe(a.Certificate))
+	p.Answer("Theorem 7: %s.", a.describe(a.Theorem7))
 	if a.Exact.Step > a.MaxStableStep.Value {
-		p.answer("Warning: the best step is not stable, so the error grows if the run goes on.")
+		p.Answer("Warning: the best step is not stable, so the error grows if the run goes on.")
 	}
-	p.notes(a.Notes)
-	return p.String()
+	addNotes(p, a.Notes)
+	return p
 }
 
 func (b Basis) title() string {
@@ -75,20 +80,20 @@ func count(k int64) string {
 	return whole(k)
 }
 
-func (a *Advice) describeRanking(p *page) {
-	rows, all := []string{"method\tstep\tupdates\terror\tbasis\t"}, append([]*Advice{a}, a.RunnersUp...)
+func (a *Advice) describeRanking(p *page.Page) {
+	rows, all := [][]string{{"method", "step", "updates", "error", "basis"}}, append([]*Advice{a}, a.RunnersUp...)
 	for _, one := range all {
 		c, updates := one.Exact, noNumber
 		if c.Absent == "" {
 			updates = count(c.Samples)
 		}
 		point := lsa.Point{Value: c.MSE, StdErr: c.StdErr, RelativeError: c.Accuracy.RelativeError, Absent: c.Absent}
-		rows = append(rows, fmt.Sprintf("%s\t%s\t%s\t%s\t%s\t", visible.Line(one.Method.String()), short(c.Step), updates, cell(point), c.Basis))
+		rows = append(rows, []string{one.Method.String(), short(c.Step), updates, cell(point), string(c.Basis)})
 	}
-	p.WriteString(aligned(rows))
+	p.Grid(rows)
 	for _, one := range a.RunnersUp {
 		if one.Exact.Absent != "" {
-			p.answer("%v: none, because %s.", one.Method, one.Exact.Absent)
+			p.Answer("%v: none, because %s.", one.Method, one.Exact.Absent)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/lsalab/lsalab/pkg/internal/page"
 	"github.com/lsalab/lsalab/pkg/lsa"
 	"github.com/lsalab/lsalab/pkg/moments"
 )
@@ -30,15 +31,15 @@ func (r *Report) AddAsymptotics(ctx context.Context) error {
 	return failure(err)
 }
 
-func (a *asymptotics) describe(p *page) {
-	p.ask("What happens as the step ε shrinks?")
+func (a *asymptotics) describe(p *page.Page) {
+	p.Ask("What happens as the step ε shrinks?")
 	if a.reason != "" {
-		p.answer("That cannot be told: %s.", a.reason)
+		p.Answer("That cannot be told: %s.", a.reason)
 		return
 	}
-	p.answer("The steady bias is ε times %s.", vector(a.Bias))
-	p.answer("The steady covariance is ε times a matrix with trace %s and diagonal %s.", short(a.Covariance.Trace()), vector(diagonal(a.Covariance)))
-	p.answer("That of an average of k iterates is 1/k times one with trace %s and diagonal %s.",
+	p.Answer("The steady bias is ε times %s.", vector(a.Bias))
+	p.Answer("The steady covariance is ε times a matrix with trace %s and diagonal %s.", short(a.Covariance.Trace()), vector(diagonal(a.Covariance)))
+	p.Answer("That of an average of k iterates is 1/k times one with trace %s and diagonal %s.",
 		short(a.AverageCovariance.Trace()), vector(diagonal(a.AverageCovariance)))
 }
 

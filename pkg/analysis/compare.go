@@ -7,12 +7,17 @@ import (
 
 	"github.com/lsalab/lsalab/pkg/bounds"
 	"github.com/lsalab/lsalab/pkg/lsa"
+	"github.com/lsalab/lsalab/pkg/moments"
 	"github.com/lsalab/lsalab/pkg/simulate"
 )
 
 var errNoProblem = errors.New("the problem is nil")
 
-const errEpisodes = lsa.Absent("time is counted in episodes, and only a simulation can do that")
+const (
+	errEpisodes       = lsa.Absent("time is counted in episodes, and only a simulation can do that")
+	errSteadySchedule = lsa.Absent("the steady state is computed for a constant step")
+	errSteadyIterate  = lsa.Absent("the steady state is computed for the last iterate, without projection")
+)
 
 // Compare returns three curves of the error: the paper's bound, the exact value and
 // a simulation, in that order. The bound is Theorem 7, or the corrected Theorem 11 if
@@ -28,20 +33,11 @@ func Compare(ctx context.Context, src lsa.Source, plan lsa.Plan, opts simulate.O
 	if opts.Episodes {
 		return []lsa.Curve{absentCurve(lsa.Bound, plan, errEpisodes), absentCurve(lsa.Exact, plan, errEpisodes), simulated}, nil
 	}
-	bound := absentCurve(lsa.Bound, plan, "the source gives no constants")
-	if known, ok := src.(interface {
-		Constants(context.Context) (lsa.Constants, error)
-	}); ok {
-		c, err := known.Constants(ctx)
-		if err != nil {
-			return nil, err
-		}
-		bound, err = boundCurve(c, plan)
-		if err != nil {
-			return nil, err
-		}
+	bound, err := Bound(ctx, src, plan)
+	if err != nil {
+		return nil, err
 	}
-	exact, err := exactCurve(ctx, src, plan)
+	exact, err := Exact(ctx, src, plan)
 	if err != nil {
 		return nil, err
 	}
@@ -87,6 +83,21 @@ func Simulate(ctx context.Context, src lsa.Source, plan lsa.Plan, opts simulate.
 	return curve, err
 }
 
+// Bound returns the paper's bound, as [Compare] has it.
+func Bound(ctx context.Context, src lsa.Source, plan lsa.Plan) (lsa.Curve, error) {
+	known, ok := src.(interface {
+		Constants(context.Context) (lsa.Constants, error)
+	})
+	if !ok {
+		return absentCurve(lsa.Bound, plan, "the source gives no constants"), nil
+	}
+	c, err := known.Constants(ctx)
+	if err != nil {
+		return lsa.Curve{}, err
+	}
+	return boundCurve(c, plan)
+}
+
 func boundCurve(c lsa.Constants, plan lsa.Plan) (lsa.Curve, error) {
 	if plan.Step.IsConstant() {
 		return bounds.Theorem7(c, plan, bounds.Options{})
@@ -94,12 +105,32 @@ func boundCurve(c lsa.Constants, plan lsa.Plan) (lsa.Curve, error) {
 	return bounds.Theorem11(c, plan, bounds.Options{})
 }
 
-func exactCurve(ctx context.Context, src lsa.Source, plan lsa.Plan) (lsa.Curve, error) {
+// Exact returns the error without sampling, as [Compare] has it: from [moments.MSE] for a finite
+// system, and from a [moments.Expansion] for a method with traces.
+func Exact(ctx context.Context, src lsa.Source, plan lsa.Plan) (lsa.Curve, error) {
 	e, _, err := engineOf(src)
 	if err != nil {
 		return absentCurve(lsa.Exact, plan, lsa.Reason(err)), nil
 	}
 	return e.MSE(ctx, plan)
+}
+
+// Steady returns the limit of [Exact] as k grows. The error is an [lsa.Absent] if there is none,
+// or unless the plan has a constant step and takes the last iterate, without projection.
+func Steady(ctx context.Context, src lsa.Source, plan lsa.Plan) (moments.Limit, error) {
+	if err := plan.Check(); err != nil {
+		return moments.Limit{}, err
+	}
+	e, _, err := engineOf(src)
+	switch {
+	case err != nil:
+		return moments.Limit{}, err
+	case !plan.Step.IsConstant():
+		return moments.Limit{}, errSteadySchedule
+	case plan.Radius > 0 || plan.Average != lsa.Average{}:
+		return moments.Limit{}, errSteadyIterate
+	}
+	return e.Steady(ctx, plan.Step.At(0), plan.Metric, plan.Effort)
 }
 
 func absentCurve(kind lsa.Kind, plan lsa.Plan, reason lsa.Absent) lsa.Curve {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/lsalab/lsalab/pkg/internal/page"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
@@ -28,14 +29,14 @@ func newEdgeJSON(edge Value, accuracy lsa.Accuracy) edgeJSON {
 	return edgeJSON{edge, edge.Absent, accuracy.RelativeError}
 }
 
-func (p *page) describeEdge(edge Value, accuracy lsa.Accuracy) {
+func describeEdge(p *page.Page, edge Value, accuracy lsa.Accuracy) {
 	switch {
 	case edge.Absent != "":
-		p.answer("The edge of stability is not known: %s.", edge.Absent)
+		p.Answer("The edge of stability is not known: %s.", edge.Absent)
 	case accuracy.Order > 0:
-		p.answer("Expansion: the recursion is mean-square stable below %v %s.", edge, within(accuracy))
+		p.Answer("Expansion: the recursion is mean-square stable below %v %s.", edge, within(accuracy))
 	default:
-		p.answer("Exact: the recursion is mean-square stable below %v.", edge)
+		p.Answer("Exact: the recursion is mean-square stable below %v.", edge)
 	}
 }
 

@@ -6,17 +6,23 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lsalab/lsalab/pkg/internal/page"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
 // String returns the guarantees in plain words.
-func (g *Guarantees) String() string {
-	var p page
-	g.describeConstants(&p)
+func (g *Guarantees) String() string { return g.page().String() }
+
+// HTML returns the same words as a table that wraps.
+func (g *Guarantees) HTML() string { return g.page().HTML() }
+
+func (g *Guarantees) page() *page.Page {
+	p := new(page.Page)
+	g.describeConstants(p)
 	var curves []lsa.Curve
 	for _, s := range g.statements() {
-		p.ask(fmt.Sprintf("%s on %s (%s)", s.name, s.quantity(), s.provenance()))
-		g.describeStatement(&p, s)
+		p.Ask(fmt.Sprintf("%s on %s (%s)", s.name, s.quantity(), s.provenance()))
+		g.describeStatement(p, s)
 		if s.reason == "" {
 			s.bound.Name = s.name
 			if s.order > 2 {
@@ -30,10 +36,10 @@ func (g *Guarantees) String() string {
 		if g.question.Step == nil {
 			heading += ", each theorem at its own step"
 		}
-		p.ask(heading)
-		p.WriteString(Table(curves...))
+		p.Ask(heading)
+		describeCurves(p, curves)
 	}
-	return p.String()
+	return p
 }
 
 var superscript = strings.NewReplacer("0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
@@ -55,19 +61,19 @@ func (t theorem) provenance() string {
 	return "as printed"
 }
 
-func (g *Guarantees) describeConstants(p *page) {
+func (g *Guarantees) describeConstants(p *page.Page) {
 	c := g.constants
-	p.ask("The constants")
+	p.Ask("The constants")
 	if c.Scale > 1 {
-		p.answer("Remark 2 divides A and b by %s, and multiplies the step by it. These constants are the scaled ones. "+
+		p.Answer("Remark 2 divides A and b by %s, and multiplies the step by it. These constants are the scaled ones. "+
 			"Steps and errors are in your units.", short(c.Scale))
 	}
 	list := fmt.Sprintf("A_max = %s, b_max = %s, γ_min = %s, γ_max = %s", short(c.AMax), short(c.BMax), short(c.GammaMin), short(c.GammaMax))
 	if c.Contraction > 0 {
 		list += ", μ = " + short(c.Contraction)
 	}
-	p.answer("%s.", list)
-	p.notes(g.assumed())
+	p.Answer("%s.", list)
+	addNotes(p, g.assumed())
 }
 
 // assumed returns what was supplied in place of something that the user did not give.
@@ -100,23 +106,23 @@ func (g *Guarantees) gaps() []string {
 	return all
 }
 
-func (g *Guarantees) describeStatement(p *page, s statement) {
+func (g *Guarantees) describeStatement(p *page.Page, s statement) {
 	if s.maxStep.Absent == "" {
-		p.answer("The largest admissible step is %s.", roundedDown(s.maxStep.Value))
+		p.Answer("The largest admissible step is %s.", roundedDown(s.maxStep.Value))
 	}
 	if s.goal != nil && s.reason == "" {
 		g.describeGoal(p, s)
 	}
 	switch q := g.question; {
 	case s.reason != "":
-		p.answer("No bound: %s.", s.reason)
+		p.Answer("No bound: %s.", s.reason)
 		if s.step.Value < s.maxStep.Value {
-			p.answer("A smaller step can be refused all the same, because τ jumps up as the step falls.")
+			p.Answer("A smaller step can be refused all the same, because τ jumps up as the step falls.")
 		}
 	case q.Decay != nil:
-		p.answer("It applies to the steps %v, from the time k₀ given below.", q.schedule(*q.Step))
+		p.Answer("It applies to the steps %v, from the time k₀ given below.", q.schedule(*q.Step))
 	default:
-		p.answer("At %s it holds from k = τ = %s on, and tends to %v.", g.nameStep(s), whole(int64(s.tau.Value)), s.steady)
+		p.Answer("At %s it holds from k = τ = %s on, and tends to %v.", g.nameStep(s), whole(int64(s.tau.Value)), s.steady)
 	}
 }
 
@@ -131,16 +137,16 @@ func (g *Guarantees) nameStep(s statement) string {
 	return "that step"
 }
 
-func (g *Guarantees) describeGoal(p *page, s statement) {
+func (g *Guarantees) describeGoal(p *page.Page, s statement) {
 	switch q, answer := g.question, s.goal; {
 	case answer.reason != "" && q.Budget != nil:
-		p.answer("No step is best: %s.", answer.reason)
+		p.Answer("No step is best: %s.", answer.reason)
 	case answer.reason != "":
-		p.answer("The target is out of reach: %s.", answer.reason)
+		p.Answer("The target is out of reach: %s.", answer.reason)
 	case q.Budget != nil:
-		p.answer("After %s updates the least bound is %s, with step %s.", whole(answer.samples), short(answer.mse), s.typable(answer.mse*(1+lastDigit)))
+		p.Answer("After %s updates the least bound is %s, with step %s.", whole(answer.samples), short(answer.mse), s.typable(answer.mse*(1+lastDigit)))
 	default:
-		p.answer("The target %v is guaranteed after %s updates of step %s.", *q.Target, whole(answer.samples), s.typable(*q.Target))
+		p.Answer("The target %v is guaranteed after %s updates of step %s.", *q.Target, whole(answer.samples), s.typable(*q.Target))
 	}
 }
 

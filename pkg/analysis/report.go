@@ -186,7 +186,7 @@ func (r *Report) addExact(ctx context.Context) (err error) {
 	r.Exact, err = e.MSE(ctx, r.Plan)
 	r.Accuracy = r.Exact.Accuracy
 	if err != nil || r.Plan.Radius > 0 || (r.Plan.Average != lsa.Average{}) {
-		r.SteadyMSE = absent("the steady state is computed for the last iterate, without projection")
+		r.SteadyMSE = absent(errSteadyIterate)
 		return err
 	}
 	var f findings

@@ -6,18 +6,16 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 
-	"github.com/mitchellh/go-wordwrap"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/lsalab/lsalab/pkg/internal/model"
+	"github.com/lsalab/lsalab/pkg/internal/page"
 	"github.com/lsalab/lsalab/pkg/internal/visible"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
 const (
-	lineWidth = 100 // of wrapped text
 	noNumber  = "–"
 	lastDigit = 1e-4 // the relative error that shows in a short number
 )
@@ -25,40 +23,33 @@ const (
 // Table returns curves with the same times as text, a column for each. Below it stand
 // their notes and the reasons for absent values.
 func Table(curves ...lsa.Curve) string {
-	var text strings.Builder
-	text.WriteString(columns(curves))
-	for _, c := range curves {
-		for _, remark := range remarks(c) {
-			paragraph(&text, "  ", remark)
-		}
-	}
-	return text.String()
+	p := new(page.Page)
+	describeCurves(p, curves)
+	return p.String()
 }
 
-func columns(curves []lsa.Curve) string {
+func describeCurves(p *page.Page, curves []lsa.Curve) {
+	p.Grid(columns(curves))
+	for _, c := range curves {
+		addRemarks(p, c)
+	}
+}
+
+func columns(curves []lsa.Curve) [][]string {
 	if len(curves) == 0 {
-		return ""
+		return nil
 	}
-	rows := []string{"k\t"}
+	rows := [][]string{{"k"}}
 	for _, p := range curves[0].Points {
-		rows = append(rows, whole(p.K)+"\t")
+		rows = append(rows, []string{whole(p.K)})
 	}
 	for _, c := range curves {
-		rows[0] += visible.Line(c.Name) + "\t"
+		rows[0] = append(rows[0], c.Name)
 		for i, p := range c.Points[:min(len(c.Points), len(rows)-1)] {
-			rows[i+1] += cell(p) + "\t"
+			rows[i+1] = append(rows[i+1], cell(p))
 		}
 	}
-	return aligned(rows)
-}
-
-// aligned returns rows, each of whose cells ends in a tab, as a table.
-func aligned(rows []string) string {
-	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 3, ' ', tabwriter.AlignRight)
-	_, _ = fmt.Fprintln(table, strings.Join(rows, "\n")) // a strings.Builder never fails
-	_ = table.Flush()
-	return text.String()
+	return rows
 }
 
 func cell(p lsa.Point) string {
@@ -124,7 +115,7 @@ func namedVector(x []float64, names []string) string {
 		}
 		entry := short(v)
 		if labelled {
-			entry = strings.ReplaceAll(visible.Line(names[i])+": ", " ", noBreak) + entry
+			entry = strings.ReplaceAll(visible.Line(names[i])+": ", " ", page.NoBreak) + entry
 		}
 		entries = append(entries, entry)
 	}
@@ -133,12 +124,3 @@ func namedVector(x []float64, names []string) string {
 	}
 	return "(" + strings.Join(entries, ", ") + ")"
 }
-
-// paragraph writes words wrapped to the line width, with a hanging indent.
-func paragraph(text *strings.Builder, indent, words string) {
-	wrapped := wordwrap.WrapString(visible.Text(words), uint(lineWidth-len(indent)-2))
-	text.WriteString(indent + strings.NewReplacer("\n", "\n"+indent+"  ", noBreak, " ").Replace(wrapped) + "\n")
-}
-
-// noBreak is a space at which a paragraph does not wrap.
-const noBreak = "\u00a0"

@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
-	"text/tabwriter"
 
+	"github.com/lsalab/lsalab/pkg/internal/page"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
@@ -22,43 +21,50 @@ func (a *StepAdvice) metric() string {
 }
 
 // String returns the advice in plain words.
-func (a *StepAdvice) String() string {
-	var text strings.Builder
+func (a *StepAdvice) String() string { return a.page().String() }
+
+// HTML returns the same words as a table that wraps.
+func (a *StepAdvice) HTML() string { return a.page().HTML() }
+
+func (a *StepAdvice) page() *page.Page {
+	p := new(page.Page)
 	if a.opts.Target > 0 {
-		fmt.Fprintf(&text, "How many updates bring the error down to %.4g?\n", a.opts.Target)
+		p.Ask(fmt.Sprintf("How many updates bring the error down to %.4g?", a.opts.Target))
 	} else {
-		fmt.Fprintf(&text, "Which constant step is best for %d updates?\n", a.Samples)
+		p.Ask(fmt.Sprintf("Which constant step is best for %d updates?", a.Samples))
 	}
 	switch {
 	case a.Absent != "":
-		fmt.Fprintf(&text, "  No estimate, because %s.\n", a.Absent)
+		p.Answer("No estimate, because %s.", a.Absent)
 	case a.Samples == 0:
-		fmt.Fprintf(&text, "  None, by this estimate: the error of θ₀ is only %.3g.\n", a.MSE)
+		p.Answer("None, by this estimate: the error of θ₀ is only %.3g.", a.MSE)
 	default:
-		fmt.Fprintf(&text, "  Estimate: %v with step %v has an error of about %.3g after %d updates.\n\n", a.Method, a.Step, a.MSE, a.Samples)
-		a.describeNeighbours(&text)
+		p.Answer("Estimate: %v with step %v has an error of about %.3g after %d updates.", a.Method, a.Step, a.MSE, a.Samples)
+		p.Grid(a.neighbours())
 	}
 	measure := "the mean squared error of the values of the log's states"
 	if a.opts.Parameters {
 		measure = "‖θ − θ*‖²"
 	}
-	fmt.Fprintf(&text, "\nThis is an estimate from one log of %d transitions, and no exact answer.\nThe error is %s.\n"+
-		"It is the mean of %d replays, measured against LSTD's answer, plus that answer's own variance.\n", a.Transitions, measure, a.Replays)
-	return text.String()
+	p.Ask("How was that found?")
+	p.Answer("This is an estimate from one log of %d transitions, and no exact answer.", a.Transitions)
+	p.Answer("The error is %s.", measure)
+	p.Answer("It is the mean of %d replays, measured against LSTD's answer, plus that answer's own variance.", a.Replays)
+	return p
 }
 
-func (a *StepAdvice) describeNeighbours(text *strings.Builder) {
+// neighbours returns a grid of the steps around the best one.
+func (a *StepAdvice) neighbours() [][]string {
 	best := slices.IndexFunc(a.Trials, func(t StepTrial) bool { return t.Step == a.Step })
-	table := tabwriter.NewWriter(text, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprint(table, "  step\tupdates\terror\n")
+	rows := [][]string{{"step", "updates", "error"}}
 	for _, t := range a.Trials[max(0, best-shownNeighbours):min(len(a.Trials), best+shownNeighbours+1)] {
 		mse := fmt.Sprintf("%.3g", t.MSE)
 		if math.IsInf(t.MSE, 1) {
 			mse = "diverges"
 		}
-		_, _ = fmt.Fprintf(table, "  %v\t%d\t%s\n", t.Step, t.Samples, mse)
+		rows = append(rows, []string{fmt.Sprint(t.Step), fmt.Sprint(t.Samples), mse})
 	}
-	_ = table.Flush()
+	return rows
 }
 
 type trialJSON struct {
