@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 
+	"github.com/lsalab/lsalab/pkg/internal/lookup"
 	"github.com/lsalab/lsalab/pkg/internal/progress"
 )
 
@@ -42,7 +42,7 @@ type watchedFS struct {
 
 func (w watchedFS) Open(name string) (f fs.File, err error) {
 	if w.files == nil {
-		f, err = os.Open(name)
+		f, err = lookup.Open(name)
 	} else {
 		f, err = w.files.Open(name)
 	}

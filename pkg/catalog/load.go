@@ -61,6 +61,9 @@ func Load(ctx context.Context, nameOrPath string, options Options) (*Problem, er
 	return d.problem(options)
 }
 
+// Recursion returns a general recursion as a problem, for whatever takes those, as a sweep does.
+func Recursion(name string, sys *lsa.System) *Problem { return &Problem{Name: name, general: sys} }
+
 // System loads a problem with no options and returns its [Problem.System].
 func System(nameOrPath string) (*lsa.System, error) {
 	p, err := Load(context.Background(), nameOrPath, Options{})
