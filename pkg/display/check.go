@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/janpfeifer/gonb/gonbui"
+	"github.com/lsalab/lsalab/pkg/internal/cell"
 	"github.com/lsalab/lsalab/pkg/internal/visible"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
@@ -44,6 +45,9 @@ func fail(err error) {
 	if gonbui.IsNotebook && errors.Is(err, context.Canceled) {
 		fmt.Fprintln(os.Stderr, "Interrupted.")
 		os.Exit(1)
+	}
+	if gonbui.IsNotebook && cell.InDeclaration() {
+		err = fmt.Errorf("%w\nThis is in a top-level var, which every cell runs again: mend its cell, or remove it with %%rm NAME", err)
 	}
 	if visible.Text(err.Error()) != err.Error() {
 		err = escaped{err}

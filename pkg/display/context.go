@@ -11,13 +11,15 @@ import (
 
 	"github.com/janpfeifer/gonb/gonbui"
 	"github.com/janpfeifer/gonb/gonbui/protocol"
+	"github.com/lsalab/lsalab/pkg/internal/progress"
 	"github.com/lsalab/lsalab/pkg/internal/visible"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
 // Context returns the context for a notebook's long work. Interrupting the
 // kernel cancels it, and work that takes more than half a second shows a
-// progress bar, which goes away when the work is done.
+// progress bar, which goes away when the work is done. What the work has to say
+// on the way, such as that a sweep reused saved points, is shown as text.
 func Context() context.Context { return cellContext() }
 
 var cellContext = sync.OnceValue(func() context.Context {
@@ -25,9 +27,9 @@ var cellContext = sync.OnceValue(func() context.Context {
 	// Code that ignores the context ends at a second interrupt, or when GoNB kills it.
 	context.AfterFunc(ctx, stop)
 	if !gonbui.IsNotebook {
-		return ctx
+		return progress.WithNotices(ctx, func(text string) { fmt.Fprintln(os.Stderr, visible.Text(text)) })
 	}
-	return lsa.WithProgress(ctx, bar.report)
+	return lsa.WithProgress(progress.WithNotices(ctx, func(text string) { paragraph(text).send() }), bar.report)
 })
 
 var bar = progressBar{now: time.Now, update: func(id, content string) {

@@ -82,6 +82,7 @@ func TestMistakesFailTheCell(t *testing.T) {
 	broken := errors.New("broken")
 	for want, cell := range map[string]func(){
 		"broken":                     func() { Show(1, broken) },
+		"not saved":                  func() { Show(errors.New("not saved"), "saved") },
 		"step: broken":               func() { Maybe(1, fmt.Errorf("step: %w", broken)) },
 		"unstable":                   func() { Must(1, lsa.Absent("unstable")) },
 		"check failed: 2 < 1":        func() { Check(false, "%d < %d", 2, 1) },

@@ -1,7 +1,8 @@
 // Package display shows results in a GoNB notebook, and builds the dataframes
 // that tables and figures take.
 //
-// A cell is a few lines:
+// Package lab is the shorter way to write a notebook, and is built on this one.
+// With the full API, a cell is a few lines:
 //
 //	var ctx = display.Context()
 //	var sys = display.Must(catalog.System("appendix-e"))

@@ -14,6 +14,14 @@ type output struct {
 	png  []byte
 }
 
+// and returns one output that holds the text of both.
+func (o output) and(next output) output {
+	if next.text == "" {
+		return o
+	}
+	return output{text: o.text + "\n" + next.text, html: o.html + next.html}
+}
+
 // pngWidth is half of a figure's pixels, so that it is sharp on a dense screen.
 const pngWidth = 672
 

@@ -8,7 +8,10 @@ import (
 	"strings"
 
 	"github.com/go-gota/gota/dataframe"
+	"github.com/lsalab/lsalab/pkg/analysis"
+	"github.com/lsalab/lsalab/pkg/estimate"
 	"github.com/lsalab/lsalab/pkg/figure"
+	"github.com/lsalab/lsalab/pkg/internal/page"
 	"github.com/lsalab/lsalab/pkg/internal/visible"
 	"github.com/lsalab/lsalab/pkg/lsa"
 	"gonum.org/v1/gonum/mat"
@@ -18,14 +21,17 @@ import (
 //
 //	lsa.Curve, []lsa.Curve         a figure, shared by curves that follow each other
 //	*figure.Figure                 a picture
-//	dataframe, []Row, []struct     a table
+//	a problem, process or chain    a summary, its states and a diagram
+//	a report or advice             a table of questions and answers
+//	*estimate.Estimate             a table with intervals
+//	dataframe, []Row, []struct     a table, with any column of notes as footnotes
 //	Row, struct                    a table of names and values
 //	mat.Matrix, [][]float64        a table of numbers
 //	anything with a String method  its text, with the layout kept
 //
 // A last argument that is an error belongs to the values before it, so that
 // Show(f()) works for any f that returns a value and an error. An [lsa.Absent]
-// is then shown in their place, and any other error fails the cell.
+// is then shown in their place. Any other error fails the cell, wherever it stands.
 func Show(values ...any) {
 	for _, o := range Must(render(values)) {
 		o.send()
@@ -38,23 +44,30 @@ func Textf(format string, args ...any) {
 }
 
 func render(values []any) ([]output, error) {
-	var failure error
-	if len(values) > 0 {
-		failure, _ = values[len(values)-1].(error)
-	}
-	if reason := lsa.Reason(failure); reason != "" {
-		return []output{paragraph("No value: " + string(reason))}, nil
-	}
-	if failure != nil && failure.Error() != "" { // The empty Absent means present.
-		return nil, failure
+	for i, v := range values {
+		failure, ok := v.(error)
+		reason := lsa.Reason(failure)
+		switch {
+		case !ok || failure.Error() == "": // The empty Absent means present.
+		case reason == "":
+			return nil, failure
+		case i == len(values)-1:
+			return []output{paragraph("No value: " + string(reason))}, nil
+		}
 	}
 	var outputs []output
 	for _, v := range joinCurves(values) {
-		o, err := renderOne(v)
+		parts, err := partsOf(v)
 		if err != nil {
 			return nil, err
 		}
-		outputs = append(outputs, o)
+		for _, part := range parts {
+			o, err := renderOne(part)
+			if err != nil {
+				return nil, err
+			}
+			outputs = append(outputs, o)
+		}
 	}
 	return outputs, nil
 }
@@ -82,9 +95,6 @@ func joinCurves(values []any) []any {
 }
 
 func renderOne(v any) (output, error) {
-	if r := reflect.ValueOf(v); r.Kind() == reflect.Pointer && r.IsNil() {
-		return output{}, fmt.Errorf("display: cannot show a nil %T", v)
-	}
 	switch v := v.(type) {
 	case *figure.Figure:
 		var png bytes.Buffer
@@ -92,6 +102,9 @@ func renderOne(v any) (output, error) {
 			return output{}, err
 		}
 		return output{text: v.String(), png: png.Bytes()}, nil
+	case *analysis.Report, *analysis.Advice, *analysis.Guarantees, *estimate.StepAdvice:
+		r := v.(htmlReport)
+		return output{text: strings.TrimRight(r.String(), "\n"), html: r.HTML()}, nil
 	case dataframe.DataFrame:
 		return frameTable(v)
 	case Row:
@@ -105,6 +118,9 @@ func renderOne(v any) (output, error) {
 		return paragraph(v), nil
 	case fmt.Stringer:
 		text := visible.Text(strings.TrimRight(v.String(), "\n"))
+		if !strings.Contains(text, "\n") { // One line has no layout to keep, and should wrap.
+			return paragraph(text), nil
+		}
 		return output{text: text, html: "<pre>" + html.EscapeString(text) + "</pre>"}, nil
 	}
 	switch r := reflect.Indirect(reflect.ValueOf(v)); {
@@ -120,10 +136,13 @@ func renderOne(v any) (output, error) {
 	return paragraph(format(v)), nil
 }
 
-// noMath holds the classes that keep MathJax from reading $ in a user's text.
-const noMath = "tex2jax_ignore mathjax_ignore"
+// htmlReport is one of the library's reports. Another type's HTML is not trusted to be escaped.
+type htmlReport interface {
+	fmt.Stringer
+	HTML() string
+}
 
 func paragraph(text string) output {
-	text = visible.Text(strings.TrimRight(text, "\n"))
-	return output{text: text, html: `<p class="` + noMath + `">` + strings.ReplaceAll(html.EscapeString(text), "\n", "<br>") + "</p>"}
+	text = strings.TrimRight(text, "\n")
+	return output{text: visible.Text(text), html: `<p class="` + page.NoMath + `">` + page.Escape(text) + "</p>"}
 }

@@ -2,7 +2,6 @@ package display
 
 import (
 	"fmt"
-	"html"
 	"math"
 	"reflect"
 	"strconv"
@@ -12,6 +11,7 @@ import (
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
 
+	"github.com/lsalab/lsalab/pkg/internal/page"
 	"github.com/lsalab/lsalab/pkg/internal/visible"
 )
 
@@ -29,13 +29,14 @@ func frameTable(df dataframe.DataFrame) (output, error) {
 	if df.Err != nil {
 		return output{}, fmt.Errorf("display: the dataframe holds an error: %w", df.Err)
 	}
-	return table{df.Names(), df.Nrow(), df.Ncol(), func(i, j int) any {
+	t, notes := withFootnotes(table{df.Names(), df.Nrow(), df.Ncol(), func(i, j int) any {
 		e := df.Elem(i, j)
 		if e.IsNA() && e.Type() == series.String {
 			return e.String()
 		}
 		return e.Val()
-	}}.output(), nil
+	}})
+	return t.output().and(notes.output()), nil
 }
 
 func rowTable(row Row) (output, error) {
@@ -75,32 +76,29 @@ func (t table) output() output {
 	if t.columns == 0 {
 		return paragraph("(an empty table)")
 	}
-	var page, plain strings.Builder
+	var rich, plain strings.Builder
 	text := tabwriter.NewWriter(&plain, 0, 0, 2, ' ', 0)
 	line := func(tag string, cell func(j int) any) {
 		var words []string
-		page.WriteString("<tr>")
+		rich.WriteString("<tr>")
 		for _, j := range ends(t.columns, mostColumns) {
 			word, align := "…", "right"
 			if j >= 0 {
-				word = visible.Text(format(cell(j)))
-				if t.rows > 0 && reflect.ValueOf(t.at(0, j)).Kind() == reflect.String {
-					align = "left"
-				}
+				word, align = format(cell(j)), t.alignment(j)
 			}
-			fmt.Fprintf(&page, `<%s style="text-align:%s">%s</%s>`, tag, align, html.EscapeString(word), tag)
-			words = append(words, strings.Join(strings.Fields(word), " "))
+			fmt.Fprintf(&rich, `<%s style="text-align:%s">%s</%[1]s>`, tag, align, page.Escape(word))
+			words = append(words, strings.Join(strings.Fields(visible.Text(word)), " "))
 		}
-		page.WriteString("</tr>\n")
+		rich.WriteString("</tr>\n")
 		fmt.Fprintln(text, strings.Join(words, "\t"))
 	}
-	page.WriteString(`<table class="` + noMath + `">` + "\n")
+	rich.WriteString(`<table class="` + page.NoMath + `">` + "\n")
 	if t.header != nil {
-		page.WriteString("<thead>")
+		rich.WriteString("<thead>")
 		line("th", func(j int) any { return t.header[j] })
-		page.WriteString("</thead>")
+		rich.WriteString("</thead>")
 	}
-	page.WriteString("<tbody>\n")
+	rich.WriteString("<tbody>\n")
 	for _, i := range ends(t.rows, mostRows) {
 		line("td", func(j int) any {
 			if i < 0 {
@@ -109,14 +107,21 @@ func (t table) output() output {
 			return t.at(i, j)
 		})
 	}
-	page.WriteString("</tbody></table>")
+	rich.WriteString("</tbody></table>")
 	_ = text.Flush() // A strings.Builder cannot fail.
+	o := output{text: strings.TrimRight(plain.String(), " \n"), html: rich.String()}
 	if t.rows > mostRows || t.columns > mostColumns {
-		size := paragraph(fmt.Sprintf("%d rows, %d columns", t.rows, t.columns))
-		page.WriteString(size.html)
-		plain.WriteString(size.text)
+		return o.and(paragraph(fmt.Sprintf("%d rows, %d columns", t.rows, t.columns)))
 	}
-	return output{text: strings.TrimRight(plain.String(), "\n"), html: page.String()}
+	return o
+}
+
+// alignment is left for a column that starts with text, and right for any other.
+func (t table) alignment(column int) string {
+	if t.rows > 0 && reflect.ValueOf(t.at(0, column)).Kind() == reflect.String {
+		return "left"
+	}
+	return "right"
 }
 
 // format writes a value, with floats to five significant digits.
@@ -140,6 +145,12 @@ func format(value any) string {
 		words := make([]string, len(v))
 		for i, x := range v {
 			words[i] = format(x)
+		}
+		return "[" + strings.Join(words, ", ") + "]"
+	case [][]float64:
+		words := make([]string, len(v))
+		for i, row := range v {
+			words[i] = format(row)
 		}
 		return "[" + strings.Join(words, ", ") + "]"
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image/color"
 	"io"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -15,15 +16,26 @@ import (
 	"gonum.org/v1/plot/vg/vgpdf"
 	"gonum.org/v1/plot/vg/vgsvg"
 
+	"github.com/lsalab/lsalab/pkg/internal/cell"
 	"github.com/lsalab/lsalab/pkg/internal/safefile"
+	"github.com/lsalab/lsalab/pkg/internal/visible"
 )
 
 // dpi makes a PNG 1344 pixels wide, which is sharp on a dense screen.
 const dpi = 192
 
 // Save writes the figure to a file whose name ends in .png, .svg or .pdf. On an
-// error, an existing file stays as it was.
+// error, an existing file stays as it was. A notebook's cell seldom looks at the error,
+// so there it is also printed.
 func (f *Figure) Save(path string) error {
+	err := f.save(path)
+	if err != nil && cell.InNotebook() {
+		fmt.Fprintf(os.Stderr, "Not saved: %s. Any file of that name is an older one.\n", visible.Line(err.Error()))
+	}
+	return err
+}
+
+func (f *Figure) save(path string) error {
 	var b bytes.Buffer
 	if err := f.Encode(&b, strings.TrimPrefix(filepath.Ext(path), ".")); err != nil {
 		return fmt.Errorf("%s: %w", path, err)

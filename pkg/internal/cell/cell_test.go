@@ -1,0 +1,14 @@
+package cell
+
+import "testing"
+
+var (
+	declared = InDeclaration()
+	deferred = func() bool { return InDeclaration() }
+)
+
+func TestOnlyADeclarationCounts(t *testing.T) {
+	if !declared || deferred() {
+		t.Errorf("got %v in a declaration, and %v in a function that one made", declared, deferred())
+	}
+}
