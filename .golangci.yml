@@ -29,7 +29,7 @@ linters:
       require-explanation: true
       require-specific: true
     depguard:
-      # Data flows one way: catalog, td, lsa, the engines, their users, figure, display.
+      # Data flows one way: catalog, td, lsa, the engines, their users, figure, display, lab.
       rules:
         notebook:
           files: ["!**/pkg/display/**"]
@@ -68,7 +68,7 @@ linters:
             - {pkg: github.com/lsalab/lsalab/pkg/moments, desc: solves and powers serve any operator}
             - {pkg: github.com/lsalab/lsalab/pkg/internal/model, desc: solves and powers serve any operator}
         presentation:
-          files: ["**/pkg/**", "!**/pkg/{display,grade}/**", "!$test"]
+          files: ["**/pkg/**", "!**/pkg/{display,grade,lab}/**", "!$test"]
           deny:
             - {pkg: github.com/lsalab/lsalab/pkg/display, desc: it is for notebooks}
         bounds:

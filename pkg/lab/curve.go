@@ -1,0 +1,110 @@
+package lab
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/go-gota/gota/dataframe"
+
+	"github.com/lsalab/lsalab/pkg/figure"
+	"github.com/lsalab/lsalab/pkg/lsa"
+)
+
+// Curve is an error as a function of time. [Show] draws it.
+type Curve struct{ Lazy[lsa.Curve] }
+
+// CurveOf takes the results of a function of the full API, as in CurveOf(bounds.Theorem9(c, plan, 4)).
+func CurveOf(curve lsa.Curve, err error) Curve {
+	return Curve{later(func() (lsa.Curve, error) { return curve, err })}
+}
+
+// Named returns the curve with another name in the legend.
+func (c Curve) Named(name string) Curve {
+	return Curve{then(c.Lazy, func(curve lsa.Curve) (lsa.Curve, error) {
+		curve.Name = name
+		return curve, nil
+	})}
+}
+
+// Values returns the curve's value at each of its times.
+func (c Curve) Values() Numbers { return c.Value().Values() }
+
+// Over divides the curve by another with the same times.
+func (c Curve) Over(other Curve) Numbers {
+	return Must(c.Values(), sameTimes(c.Value(), other.Value())).Over(other.Values())
+}
+
+func sameTimes(a, b lsa.Curve) error {
+	if !slices.EqualFunc(a.Points, b.Points, func(p, q lsa.Point) bool { return p.K == q.K }) {
+		return fmt.Errorf("the curves %q and %q are at different times", a.Name, b.Name)
+	}
+	return nil
+}
+
+// Last returns the curve's value at its last time.
+func (c Curve) Last() Number { return c.number(lsa.Curve.Last) }
+
+// Mean returns the area under the curve, per unit of time.
+func (c Curve) Mean() Number { return c.number(lsa.Curve.Mean) }
+
+func (c Curve) number(pick func(lsa.Curve) lsa.Point) Number {
+	return Number{then(c.Lazy, func(curve lsa.Curve) (reading, error) {
+		p := pick(curve)
+		switch {
+		case p.Absent != "":
+			return reading{}, p.Absent
+		case p.StdErr > 0:
+			return reading{p.Value, joinNotes(append([]string{fmt.Sprintf("simulated, with a standard error of %.2g", p.StdErr)}, curve.Notes...)...)}, nil
+		}
+		return reading{p.Value, approximate(curve.Accuracy)}, nil
+	})}
+}
+
+// Plot returns a figure of curves on log-log axes, to give a title or add to.
+func Plot(curves ...Curve) *figure.Figure {
+	f := figure.Curves()
+	for _, c := range curves {
+		f.Curves(c.Value())
+	}
+	return f
+}
+
+// Points returns curves with the same times as a table: the column "k", and one for each curve.
+// A simulated curve has a second one, for its standard error.
+func Points(curves ...Curve) Table {
+	return Table{later(func() (dataframe.DataFrame, error) {
+		var rows []Row
+		for i, c := range curves {
+			curve, err := c.get()
+			if err == nil {
+				err = sameTimes(curves[0].Value(), curve)
+			}
+			if err != nil {
+				return dataframe.DataFrame{}, err
+			}
+			for at, p := range curve.Points {
+				if i == 0 {
+					rows = append(rows, Row{"k", p.K})
+				}
+				rows[at] = append(rows[at], pointColumns(curve, p)...)
+			}
+		}
+		return frameOf(rows)
+	})}
+}
+
+func pointColumns(curve lsa.Curve, p lsa.Point) Row {
+	number := func(value float64, note string) Number {
+		return Number{later(func() (reading, error) {
+			if p.Absent != "" {
+				return reading{}, p.Absent
+			}
+			return reading{value, note}, nil
+		})}
+	}
+	row := Row{curve.Name, number(p.Value, joinNotes(append([]string{approximate(curve.Accuracy)}, curve.Notes...)...))}
+	if curve.Kind == lsa.Simulated {
+		row = append(row, curve.Name+", standard error", number(p.StdErr, ""))
+	}
+	return row
+}

@@ -1,0 +1,45 @@
+package lab
+
+import (
+	"errors"
+	"sync"
+)
+
+// Lazy is a value that is computed when it is first needed, or the error that prevents that.
+type Lazy[T any] struct{ compute func() (T, error) }
+
+func later[T any](compute func() (T, error)) Lazy[T] { return Lazy[T]{sync.OnceValues(compute)} }
+
+// then returns a lazy value that depends on another, and inherits its error.
+func then[T, U any](l Lazy[T], compute func(T) (U, error)) Lazy[U] {
+	return later(func() (U, error) {
+		v, err := l.get()
+		if err != nil {
+			var none U
+			return none, err
+		}
+		return compute(v)
+	})
+}
+
+func (l Lazy[T]) get() (T, error) {
+	if l.compute == nil {
+		var none T
+		return none, errors.New("a value was declared and never set")
+	}
+	return l.compute()
+}
+
+// Value computes the value, as the full API has it, or fails the cell.
+func (l Lazy[T]) Value() T { return Must(l.get()) }
+
+// Err computes the value, and returns the error with which Value would fail.
+func (l Lazy[T]) Err() error {
+	_, err := l.get()
+	return err
+}
+
+func (l Lazy[T]) shown() ([]any, error) {
+	v, err := l.get()
+	return []any{v}, err
+}

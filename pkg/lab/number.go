@@ -1,0 +1,94 @@
+package lab
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/lsalab/lsalab/pkg/lsa"
+)
+
+// Number is a lazy number, or the reason why there is none. It prints with the verbs of a
+// float64, and a table shows an absent one as a dash with a note.
+type Number struct{ lazy Lazy[reading] }
+
+// reading is a number with what a reader must know to trust it, such as that it is approximate.
+type reading struct {
+	value float64
+	note  string
+}
+
+// NumberOf takes the results of a function of the full API, as in NumberOf(bounds.MaxStep(c, options)).
+func NumberOf(value float64, err error) Number {
+	return Number{later(func() (reading, error) { return reading{value: value}, err })}
+}
+
+// Value computes the number. If there is none, it fails the cell with the reason.
+func (n Number) Value() float64 { return n.lazy.Value().value }
+
+// Absent returns why there is no such number, or "" if there is one. A mistake fails the cell.
+func (n Number) Absent() string {
+	if reason := lsa.Reason(n.lazy.Err()); reason != "" {
+		return string(reason)
+	}
+	n.lazy.Value()
+	return ""
+}
+
+// Over returns the ratio of two numbers, which is absent if either is.
+func (n Number) Over(other Number) Number {
+	return Number{then(n.lazy, func(above reading) (reading, error) {
+		below, err := other.lazy.get()
+		return reading{above.value / below.value, joinNotes(above.note, below.note)}, err
+	})}
+}
+
+// Format prints the number, to four digits for %v, or the reason why there is none.
+func (n Number) Format(f fmt.State, verb rune) {
+	switch reason := n.Absent(); {
+	case reason != "":
+		fmt.Fprintf(f, "none (%s)", reason)
+	case verb == 'v' || verb == 's':
+		fmt.Fprintf(f, "%.4g", n.Value())
+	default:
+		fmt.Fprintf(f, fmt.FormatString(f, verb), n.Value())
+	}
+}
+
+// inTable returns the number as a table holds it: an absent one is NaN, with its reason as the note.
+func (n Number) inTable() (reading, error) {
+	r, err := n.lazy.get()
+	if reason := lsa.Reason(err); reason != "" {
+		return reading{math.NaN(), string(reason)}, nil
+	}
+	return r, err
+}
+
+func (n Number) shown() ([]any, error) {
+	r, err := n.inTable()
+	switch {
+	case r.note == "":
+		return []any{r.value}, err
+	case math.IsNaN(r.value):
+		return []any{"No value: " + r.note}, nil
+	}
+	return []any{fmt.Sprintf("%.5g (%s)", r.value, r.note)}, nil
+}
+
+func joinNotes(notes ...string) string {
+	var said []string
+	for _, note := range notes {
+		if note != "" {
+			said = append(said, note)
+		}
+	}
+	return strings.Join(said, "; ")
+}
+
+// approximate returns the note for a value from an expansion, and none for an exact one.
+func approximate(accuracy lsa.Accuracy) string {
+	if accuracy.Order == 0 {
+		return ""
+	}
+	return fmt.Sprintf("from an expansion %v", accuracy)
+}
