@@ -71,6 +71,10 @@ func (a axis) fit(values []float64, margin float64) (span, error) {
 // holds reports whether v has a place on the scale.
 func (s span) holds(v float64) bool { return finite(v) && (v > 0 || !s.log) }
 
+// over and under report whether v is beyond an end of the span.
+func (s span) over(v float64) bool  { return s.unit(v) > 1 && !inside(s.unit(v)) }
+func (s span) under(v float64) bool { return s.unit(v) < 0 && !inside(s.unit(v)) }
+
 // warp takes the logarithm or, so that differences cannot overflow, a quarter.
 func (s span) warp(v float64) float64 {
 	if s.log {

@@ -18,7 +18,7 @@ func (f *Figure) barBlocks() ([]block, error) {
 	if rows*each > mostBars {
 		return nil, fmt.Errorf("figure: a chart holds at most %d bars, not %d", mostBars, rows*each)
 	}
-	x, err := f.barSpan()
+	x, base, err := f.barSpan()
 	if err != nil {
 		return nil, err
 	}
@@ -36,10 +36,13 @@ func (f *Figure) barBlocks() ([]block, error) {
 		grid(c, ticks, nil)
 		f.drawRules(c, x, span{hi: math.NaN()}) // No horizontal one is in view.
 		at := func(v float64) vg.Length { return c.X(min(max(x.unit(v), 0), 1)) }
+		if base != 0 {
+			across(c, draw.LineStyle{Color: grey, Width: 0.5}, x.unit(base), true)
+		}
 		for n, s := range f.series {
 			for row, v := range s.xs {
 				top := c.Y(1-(float64(row)+0.5)/float64(rows)) + thickness*(vg.Length(each)/2-vg.Length(n))
-				end := at(0)
+				end := at(base)
 				if x.holds(v) {
 					fillBox(c, colour[n], vg.Rectangle{Min: vg.Point{X: end, Y: top - thickness + 1}, Max: vg.Point{X: at(v), Y: top}})
 					end = max(end, at(v))
@@ -53,22 +56,35 @@ func (f *Figure) barBlocks() ([]block, error) {
 	return []block{chart, legend(append(entries, f.ruleEntries()...))}, nil
 }
 
-// barSpan returns an axis on which the bars start at zero, or else below the
-// shortest, and which leaves room for the numbers.
-func (f *Figure) barSpan() (span, error) {
-	values := f.rulePositions(true)
+// barSpan returns an axis that leaves room for the numbers, and the value from which the bars grow.
+// A log scale has no 0, so there a base of 0 stands for the left edge, below the shortest bar.
+func (f *Figure) barSpan() (x span, base float64, err error) {
+	var lengths []float64
 	for _, s := range f.series {
-		values = append(values, s.xs...)
+		lengths = append(lengths, s.xs...)
 	}
-	x, err := f.x.fit(values, 0)
-	if err != nil || f.x.limits != nil {
-		return x, err
+	values := append(f.rulePositions(true), lengths...)
+	x, err = f.x.fit(values, 0)
+	if x.log && likeFactors(lengths) {
+		base = 1
 	}
-	if x.log {
+	switch {
+	case err != nil || f.x.limits != nil:
+		return x, base, err
+	case base == 1:
+		x, err = axis{scale: Log}.fit(append(values, 1, 2), 0) // The 2 is for factors that are all 1.
+	case x.log:
 		x.lo = math.Floor(x.lo - 0.1)
-	} else if slices.ContainsFunc(values, func(v float64) bool { return finite(v) && v != 0 }) {
+	case slices.ContainsFunc(values, func(v float64) bool { return finite(v) && v != 0 }):
 		x, err = axis{scale: Linear}.fit(append(values, 0), 0)
 	}
 	x.hi += 0.16 * (x.hi - x.lo)
-	return x, err
+	return x, base, err
+}
+
+// likeFactors reports whether 1 is the natural base of values on a log scale: they reach it, and
+// none is a decade below it. Errors and steps are seldom so.
+func likeFactors(values []float64) bool {
+	return slices.ContainsFunc(values, func(v float64) bool { return finite(v) && v >= 1 }) &&
+		!slices.ContainsFunc(values, func(v float64) bool { return v > 0 && v <= 0.1 })
 }

@@ -1,8 +1,8 @@
 // Package figure draws curves, series and dataframes in one house style.
 //
 // [Curves] puts a bound, an exact error and a simulation on one plot. [Lines],
-// [LinesBy], [Bars] and [HeatMap] draw the columns of a dataframe, and [New]
-// starts an empty figure. Methods add to a [Figure] and return it:
+// [LinesBy], [Bars] and [HeatMap] draw the columns of a dataframe, [Diagram] draws
+// a Markov chain, and [New] starts an empty figure. Methods add to a [Figure] and return it:
 //
 //	figure.Curves(bound, exact, simulated).Title("Step 10⁻⁴").Save("mse.png")
 //

@@ -17,7 +17,7 @@ func Example() {
 	fmt.Println(f.Encode(io.Discard, "svg"))
 	fmt.Println(f.Save("error.gif"))
 	// Output:
-	// Plot of error against step
+	// Plot of error against step. It shows measured and slope 1.
 	// <nil>
 	// error.gif: figure: the format must be png, svg or pdf, not "gif"
 }

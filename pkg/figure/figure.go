@@ -1,12 +1,9 @@
 package figure
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
-
-	"github.com/lsalab/lsalab/pkg/internal/visible"
 )
 
 // Figure is a plot under construction. Its zero value is an empty x-y plot.
@@ -17,6 +14,7 @@ type Figure struct {
 	rules   []rule
 	bars    []string // the labels of a bar chart, whose values are the series' xs
 	heat    *heat
+	diagram *diagram
 	notes   []string
 	err     error // the first bad argument
 }
@@ -46,24 +44,8 @@ func (f *Figure) XRange(lo, hi float64) *Figure { return f.limit(&f.x, lo, hi) }
 func (f *Figure) YRange(lo, hi float64) *Figure { return f.limit(&f.y, lo, hi) }
 
 // ZRange spreads a heat map's colours from lo to hi, which are finite and increasing.
+// Cells beyond them are marked as off the scale.
 func (f *Figure) ZRange(lo, hi float64) *Figure { return f.limit(&f.z, lo, hi) }
-
-// String describes the figure in a line, for readers who cannot see it.
-func (f *Figure) String() string {
-	subject := "Figure"
-	switch {
-	case f.heat != nil:
-		subject = fmt.Sprintf("Heat map of %s", cmp.Or(f.z.label, "values"))
-	case f.bars != nil:
-		subject = fmt.Sprintf("Bar chart of %s", cmp.Or(f.x.label, "values"))
-	case f.x.label != "" && f.y.label != "":
-		subject = fmt.Sprintf("Plot of %s against %s", f.y.label, f.x.label)
-	}
-	if f.title != "" {
-		subject += ": " + f.title
-	}
-	return visible.Line(subject)
-}
 
 func (f *Figure) describe(a *axis, label string, scale Scale) *Figure {
 	if scale < Auto || scale > Log {

@@ -48,7 +48,7 @@ func legend(entries []entry) block {
 }
 
 func (s series) entry(colour color.NRGBA) entry {
-	name := s.name
+	name := s.label()
 	if name != "" && s.lo != nil && s.shape != shaded {
 		name += cmp.Or(s.bandName, " (95% band)")
 	}
@@ -58,7 +58,7 @@ func (s series) entry(colour color.NRGBA) entry {
 		}
 		switch s.shape {
 		case solid, dashed, broad:
-			across(c, lineStyle(colour, s.shape), 0.5, false)
+			across(c, s.lineStyle(colour), 0.5, false)
 		case dots:
 			c.DrawGlyph(glyph(colour, draw.CircleGlyph{}, dotRadius), c.Center())
 		case boxes:

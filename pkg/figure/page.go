@@ -26,10 +26,13 @@ func (f *Figure) blocks() ([]block, error) {
 		return nil, f.err
 	}
 	body := f.xyBlocks
-	if f.heat != nil {
+	switch {
+	case f.heat != nil:
 		body = f.heatBlocks
-	} else if f.bars != nil {
+	case f.bars != nil:
 		body = f.barBlocks
+	case f.diagram != nil:
+		body = f.diagramBlocks
 	}
 	middle, err := body()
 	if err != nil {

@@ -22,6 +22,9 @@ const (
 // series is one entry of the legend.
 type series struct {
 	name     string
+	detail   string // follows the name, in each part of a line that was split
+	sibling  bool   // it is such a part, and not the first
+	pattern  int    // of dashes, for a solid line whose colour an earlier one has
 	role     lsa.Kind
 	shape    shape
 	xs, ys   []float64
@@ -29,6 +32,14 @@ type series struct {
 	bandName string                  // for the legend, if the band is no 95% interval
 	absent   []float64               // the xs to mark as having no value
 	fn       func(x float64) float64 // stands for xs and ys until the axis is known
+}
+
+// label returns the series' text in the legend.
+func (s series) label() string {
+	if s.name == "" || s.detail == "" {
+		return s.name + s.detail
+	}
+	return s.name + ", " + s.detail
 }
 
 var roleShapes = map[lsa.Kind]shape{lsa.Bound: dashed, lsa.Certificate: broad, lsa.Exact: solid, lsa.Simulated: dots}
@@ -68,20 +79,27 @@ func (f *Figure) Func(name string, fn func(x float64) float64) *Figure {
 	return f.add(series{name: name, role: roleOf(name), shape: dashed, fn: fn})
 }
 
-// Names renames the first series, in the order in which they were added.
+// Names renames the first series, in the order in which they were added. The parts of a line that
+// [Lines] or [LinesBy] split count as one series.
 func (f *Figure) Names(names ...string) *Figure {
-	if len(names) > len(f.series) {
-		return f.failf("%d names for %d series", len(names), len(f.series))
+	seen := 0
+	for i, s := range f.series {
+		if !s.sibling {
+			seen++
+		}
+		if seen <= len(names) {
+			f.series[i].name = names[seen-1]
+		}
 	}
-	for i, name := range names {
-		f.series[i].name = name
+	if len(names) > seen {
+		return f.failf("%d names for %d series", len(names), seen)
 	}
 	return f
 }
 
 func (f *Figure) add(s series) *Figure {
-	if f.bars != nil || f.heat != nil {
-		return f.failf("series %q cannot be added to a bar chart or a heat map", s.name)
+	if f.bars != nil || f.heat != nil || f.diagram != nil {
+		return f.failf("series %q cannot be added to a bar chart, a heat map or a diagram", s.name)
 	}
 	if len(s.xs) != len(s.ys) {
 		return f.failf("series %q has %d x values and %d y values", s.name, len(s.xs), len(s.ys))

@@ -25,7 +25,10 @@ var (
 	faint = rgb(0xE4E4E4)
 	white = rgb(0xFFFFFF)
 
+	paleBlue = rgb(0xE3F0F8)
+
 	ruleDashes = [][]vg.Length{{1.5, 2}, {6, 2, 1.5, 2}, {4, 3}, nil, {10, 3}}
+	lineDashes = [][]vg.Length{nil, {6, 2.5}, {1.5, 2}, {7, 2, 1.5, 2}, {12, 3}}
 )
 
 func rgb(hex uint32) color.NRGBA {
@@ -40,6 +43,7 @@ func translucent(c color.NRGBA) color.NRGBA {
 // colours returns a colour for each series. The first series in a role has the
 // role's colour. But where every role has equally many, say an exact and a
 // simulated curve for each of three steps, the i-th of each share a colour.
+// So do the parts of a split line, where [partsShareColours].
 func colours(all []series) []color.NRGBA {
 	counts := map[lsa.Kind]int{}
 	for _, s := range all {
@@ -60,11 +64,11 @@ func colours(all []series) []color.NRGBA {
 		free = slices.DeleteFunc(slices.Clone(spare), func(c color.NRGBA) bool { return c == pink })
 	}
 	result := make([]color.NRGBA, len(all))
-	seen, used := map[lsa.Kind]int{}, 0
+	seen, used, shared := map[lsa.Kind]int{}, 0, partsShareColours(all)
 	for i, s := range all {
 		own, known := roleColours[s.role]
 		switch {
-		case s.shape == shaded && s.name == "" && i > 0:
+		case s.shape == shaded && s.name == "" && i > 0, s.sibling && shared && !known:
 			result[i] = result[i-1]
 		case known && paired:
 			result[i] = palette[seen[s.role]%len(palette)]
@@ -79,9 +83,39 @@ func colours(all []series) []color.NRGBA {
 	return result
 }
 
-func lineStyle(c color.Color, s shape) draw.LineStyle {
-	style := draw.LineStyle{Color: c, Width: 1.5}
-	switch s {
+// partsShareColours reports whether colour is needed to tell several split lines apart, and
+// there are enough patterns of dashes to tell the parts of each.
+func partsShareColours(all []series) bool {
+	lines, parts := 0, 0
+	for _, s := range all {
+		if !s.sibling && s.detail != "" {
+			lines++
+		}
+		if !s.sibling {
+			parts = 0
+		}
+		parts++
+		if parts > len(lineDashes) {
+			return false
+		}
+	}
+	return lines > 1
+}
+
+// varyDashes gives the solid lines of the legend that share a colour a pattern each.
+func varyDashes(all []series, colour []color.NRGBA) {
+	used := map[color.NRGBA]int{}
+	for i, s := range all {
+		if s.shape == solid && s.label() != "" {
+			all[i].pattern = used[colour[i]] % len(lineDashes)
+			used[colour[i]]++
+		}
+	}
+}
+
+func (s series) lineStyle(c color.Color) draw.LineStyle {
+	style := draw.LineStyle{Color: c, Width: 1.5, Dashes: lineDashes[s.pattern]}
+	switch s.shape {
 	case dashed:
 		style.Dashes = []vg.Length{5, 2.5}
 	case broad:

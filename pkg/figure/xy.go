@@ -38,9 +38,10 @@ func (f *Figure) xyBlocks() ([]block, error) {
 	marks = findMarks(all, x, y)
 
 	colour := colours(all)
+	varyDashes(all, colour)
 	var entries []entry
 	for i, s := range all {
-		if s.drawn() && (len(all) > 1 || s.name != f.y.label) {
+		if s.drawn() && (len(all) > 1 || s.label() != f.y.label) {
 			entries = append(entries, s.entry(colour[i]))
 		}
 	}
@@ -162,7 +163,7 @@ func (v view) series(s series, colour color.NRGBA) {
 			single = append(single, points...)
 			continue
 		}
-		style := lineStyle(colour, s.shape)
+		style := s.lineStyle(colour)
 		if len(s.xs) > 500 {
 			style.Width = 0.8
 		}
