@@ -125,7 +125,8 @@ func (c *sweepCommand) run(cmd *cobra.Command, args []string) error {
 		return measured, err
 	}
 
-	df, err := sweep.Compare(cmd.Context(), c.grid, c.options)
+	ctx := lsa.WithNotices(cmd.Context(), func(text string) { notes = append(notes, text) })
+	df, err := sweep.Compare(ctx, c.grid, c.options)
 	if err != nil {
 		return err
 	}

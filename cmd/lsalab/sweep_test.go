@@ -48,6 +48,15 @@ func TestSweepAgreesWithSimulateAndWithItsShards(t *testing.T) {
 	wantRefusal(t, smallSweep+single+" --seed 2", exitInput, "the seed is 1 there and 2 here")
 }
 
+func TestSweepSaysWhatItReused(t *testing.T) {
+	line := smallSweep + t.TempDir() + " --json"
+	_, fresh, before := call(t.Context(), line)
+	_, again, after := call(t.Context(), line)
+	if again != fresh || before != "" || !strings.Contains(after, "reused 4 of 4 points") {
+		t.Errorf("got %s with the notes %q, and then %s with %q", fresh, before, again, after)
+	}
+}
+
 func TestSweepPlots(t *testing.T) {
 	for _, grid := range []string{"--step 0.01,0.1", "--step 0.1 --method td,tdc", "boyan --step 0.01,0.1 --lambda 0,1 --metric value"} {
 		dir := filepath.Join(t.TempDir(), "new")

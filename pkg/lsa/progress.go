@@ -12,3 +12,9 @@ import (
 func WithProgress(ctx context.Context, listen func(task string, done, total int64)) context.Context {
 	return progress.With(ctx, listen)
 }
+
+// WithNotices returns a context under which work calls listen with each sentence that the user
+// should read although nothing failed, such as that a sweep reused stored points.
+func WithNotices(ctx context.Context, listen func(text string)) context.Context {
+	return progress.WithNotices(ctx, listen)
+}

@@ -6,7 +6,7 @@
 // named axes.
 //
 // A sweep that is given a folder saves each point as soon as it is finished. Run
-// again, it computes only what is missing, and it refuses a folder that was made
-// with other settings. Shards of one sweep may run at once, on several machines,
-// and merge to the same bytes as a single run.
+// again, it computes only what is missing and says how much it reused. It refuses a
+// folder that was made with other settings. Shards of one sweep may run at once, on
+// several machines, and merge to the same bytes as a single run.
 package sweep

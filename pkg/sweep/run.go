@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"reflect"
 
 	"github.com/go-gota/gota/dataframe"
@@ -35,7 +36,9 @@ type Options struct {
 // NaN stands for a value that does not exist.
 //
 // With a folder, points that it already holds are not measured again, and a call
-// that is not a shard also writes the rows to results.csv there.
+// that is not a shard also writes the rows to results.csv there. The folder cannot tell
+// whether measure was edited, so a call that reuses points says so: in a notebook, and
+// to the listener of lsa.WithNotices.
 func Run[R any](ctx context.Context, axes []Axis, measure func(context.Context, *Point) ([]R, error), opts Options) (dataframe.DataFrame, error) {
 	if measure == nil {
 		return dataframe.DataFrame{}, errors.New("the function to sweep is nil")
@@ -85,17 +88,25 @@ func run(ctx context.Context, on problems, axes []Axis, columns []column, opts O
 		return dataframe.DataFrame{}, err
 	}
 	var all [][]string
+	measured := 0
 	for done, index := range indices {
-		progress.Report(ctx, "sweep", int64(done), int64(len(indices)))
+		progress.Report(ctx, task, int64(done), int64(len(indices)))
 		records, err := saved.loadOr(index, func() ([][]string, error) {
-			return record.at(ctx, pointAt(axes, index, opts.Seed))
+			measured++
+			inner, stop := watchPoint(ctx, done, len(indices))
+			defer stop()
+			return record.at(inner, pointAt(axes, index, opts.Seed))
 		})
 		if err != nil {
 			return dataframe.DataFrame{}, err
 		}
 		all = append(all, records...)
 	}
-	progress.Report(ctx, "sweep", int64(len(indices)), int64(len(indices)))
+	progress.Report(ctx, task, int64(len(indices)), int64(len(indices)))
+	if reused := len(indices) - measured; reused > 0 {
+		progress.Notice(ctx, fmt.Sprintf("The sweep reused %d of %d points from %s. If the code that computed them has changed, delete %s or choose another folder.",
+			reused, len(indices), opts.Dir, filepath.Join(opts.Dir, pointsFolder)))
+	}
 	df, err := frame(columns, all)
 	if err == nil && opts.Shards == 0 {
 		err = saved.writeResults(all)
@@ -109,7 +120,7 @@ func (record recorder) at(ctx context.Context, p *Point) ([][]string, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	records, err := record(progress.With(ctx, nil), p)
+	records, err := record(ctx, p)
 	switch {
 	case p.misread != nil:
 		return nil, p.misread

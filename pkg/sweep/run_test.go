@@ -103,7 +103,7 @@ func TestCancellingKeepsFinishedPointsAlone(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	var reported []int64
-	ctx = lsa.WithProgress(ctx, func(_ string, done, _ int64) { reported = append(reported, done) })
+	ctx = lsa.WithProgress(ctx, func(_ string, done, _ int64) { reported = slices.Compact(append(reported, done)) })
 	_, err := sweep.Run(ctx, axes, func(ctx context.Context, p *sweep.Point) ([]row, error) {
 		if p.Number("x") == 0 {
 			cancel()
