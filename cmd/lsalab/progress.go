@@ -20,7 +20,6 @@ type progressBar struct {
 	terminal io.Writer
 	began    time.Time
 	task     string
-	done     int64
 	total    int64
 	bar      *progressbar.ProgressBar
 }
@@ -41,10 +40,9 @@ func (p *progressBar) report(task string, done, total int64) {
 	if total == 0 {
 		total = -1 // a spinner
 	}
-	// A task may reword itself as it goes, as a sweep does during a slow point, and keep its clock.
-	goesOn := p.bar != nil && total == p.total && (task == p.task || total > 0 && done >= p.done && !p.bar.IsFinished())
-	if !goesOn {
+	if p.bar == nil || task != p.task || total != p.total {
 		p.clear()
+		p.task, p.total = task, total
 		p.bar = progressbar.NewOptions64(total,
 			progressbar.OptionSetWriter(p.terminal),
 			progressbar.OptionSetDescription(task),
@@ -54,10 +52,7 @@ func (p *progressBar) report(task string, done, total int64) {
 			progressbar.OptionSetSpinnerChangeInterval(0),
 			progressbar.OptionThrottle(100*time.Millisecond),
 			progressbar.OptionClearOnFinish())
-	} else if task != p.task {
-		p.bar.Describe(task)
 	}
-	p.task, p.done, p.total = task, done, total
 	_ = p.bar.Set64(done)
 }
 
