@@ -38,6 +38,10 @@ func TestSamplesCompile(t *testing.T) {
 	write("go.mod", "module samples\n\ngo 1.26.0\n")
 	write("go.work", fmt.Sprintf("go 1.26.0\n\nuse .\nuse %q\n", root))
 
+	if err := os.CopyFS(filepath.Join(module, "data/logs"), os.DirFS("../data/logs")); err != nil {
+		t.Fatal(err)
+	}
+
 	outputs := map[string]string{}
 	pages, _ := filepath.Glob("*.md") // The pattern is well formed.
 	for _, page := range append(pages, "../README.md") {
