@@ -3,7 +3,6 @@ package display
 import (
 	"fmt"
 	"reflect"
-	"strings"
 
 	"github.com/lsalab/lsalab/pkg/catalog"
 	"github.com/lsalab/lsalab/pkg/estimate"
@@ -48,8 +47,8 @@ func problemParts(p *catalog.Problem) ([]any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.Name != "" {
-		parts = append([]any{strings.TrimSuffix(p.Name+": "+p.Description, ": ")}, parts...)
+	if p.Description != "" {
+		parts = append([]any{p.Name + ": " + p.Description}, parts...)
 	}
 	return withNotes(parts, p.Notes), nil
 }

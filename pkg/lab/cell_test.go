@@ -72,6 +72,7 @@ func TestEagerCallsFailWithAMessage(t *testing.T) {
 		"trace":                   func() { Load("boyan").Lambda(0.5).System() },
 		"no Assumption 4":         func() { example.Assumption(4) },
 		"positive ends":           func() { LogRange(0, 1, 5) },
+		"0 apart":                 func() { Times(0, 10, 0) },
 		"not 1":                   func() { Range(0, 1, 1) },
 		"2 numbers cannot be":     func() { Numbers{1, 2}.Over(Numbers{1}) },
 		"holds text":              func() { walk.Values().Column("state") },

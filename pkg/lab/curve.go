@@ -50,13 +50,10 @@ func (c Curve) Mean() Number { return c.number(lsa.Curve.Mean) }
 func (c Curve) number(pick func(lsa.Curve) lsa.Point) Number {
 	return Number{then(c.Lazy, func(curve lsa.Curve) (reading, error) {
 		p := pick(curve)
-		switch {
-		case p.Absent != "":
+		if p.Absent != "" {
 			return reading{}, p.Absent
-		case p.StdErr > 0:
-			return reading{p.Value, joinNotes(append([]string{fmt.Sprintf("simulated, with a standard error of %.2g", p.StdErr)}, curve.Notes...)...)}, nil
 		}
-		return reading{p.Value, approximate(curve.Accuracy)}, nil
+		return reading{value: p.Value, stdErr: p.StdErr, note: joinNotes(approximate(curve.Accuracy), joinNotes(curve.Notes...))}, nil
 	})}
 }
 
@@ -86,25 +83,9 @@ func Points(curves ...Curve) Table {
 				if i == 0 {
 					rows = append(rows, Row{"k", p.K})
 				}
-				rows[at] = append(rows[at], pointColumns(curve, p)...)
+				rows[at] = append(rows[at], curve.Name, c.number(func(lsa.Curve) lsa.Point { return p }))
 			}
 		}
 		return frameOf(rows)
 	})}
-}
-
-func pointColumns(curve lsa.Curve, p lsa.Point) Row {
-	number := func(value float64, note string) Number {
-		return Number{later(func() (reading, error) {
-			if p.Absent != "" {
-				return reading{}, p.Absent
-			}
-			return reading{value, note}, nil
-		})}
-	}
-	row := Row{curve.Name, number(p.Value, joinNotes(append([]string{approximate(curve.Accuracy)}, curve.Notes...)...))}
-	if curve.Kind == lsa.Simulated {
-		row = append(row, curve.Name+", standard error", number(p.StdErr, ""))
-	}
-	return row
 }

@@ -21,8 +21,7 @@ func (e Estimate) Predict(states ...string) Table {
 			if err != nil {
 				return dataframe.DataFrame{}, err
 			}
-			value := Number{later(func() (reading, error) { return reading{p.Value, p.Note}, nil })}
-			rows[i] = Row{"state", p.State, "value", value, "standard error", p.StdErr, "95% from", p.Low, "to", p.High}
+			rows[i] = Row{"state", p.State, "value", noted(p.Value, p.Note), "standard error", p.StdErr, "95% from", p.Low, "to", p.High}
 		}
 		return frameOf(rows)
 	})}

@@ -42,7 +42,7 @@ func readingOf(v analysis.Value, accuracy lsa.Accuracy) (reading, error) {
 	if v.Absent != "" {
 		return reading{}, v.Absent
 	}
-	return reading{v.Value, approximate(accuracy)}, nil
+	return reading{value: v.Value, note: approximate(accuracy)}, nil
 }
 
 // Values returns a row for each state of a reward process, with the columns "state", "share of

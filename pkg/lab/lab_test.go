@@ -128,6 +128,15 @@ func TestWhatDoesNotExistHasAReason(t *testing.T) {
 	}
 }
 
+func TestNearCountsStandardErrors(t *testing.T) {
+	runs := example.Step(0.01).At(Times(0, 250, 100)...).Simulate()
+	last := runs.Value().Last()
+	above := NumberOf(last.Value+3*last.StdErr, nil)
+	if last.K != 200 || !runs.Last().Near(above, 3.1) || runs.Last().Near(above, 2.9) {
+		t.Errorf("the last point is %+v", last)
+	}
+}
+
 func TestAnApproximateNumberSaysSo(t *testing.T) {
 	parts := Must(Load("two-state-td").Lambda(0.5).Step(0.1).SteadyError().shown())
 	if text, _ := parts[0].(string); !strings.Contains(text, "expansion") {

@@ -14,13 +14,19 @@ type Number struct{ lazy Lazy[reading] }
 
 // reading is a number with what a reader must know to trust it, such as that it is approximate.
 type reading struct {
-	value float64
-	note  string
+	value  float64
+	note   string
+	stdErr float64 // of a simulated value
 }
 
 // NumberOf takes the results of a function of the full API, as in NumberOf(bounds.MaxStep(c, options)).
 func NumberOf(value float64, err error) Number {
 	return Number{later(func() (reading, error) { return reading{value: value}, err })}
+}
+
+// noted returns a number for a table, with a note.
+func noted(value float64, note string) Number {
+	return Number{later(func() (reading, error) { return reading{value: value, note: note}, nil })}
 }
 
 // Value computes the number. If there is none, it fails the cell with the reason.
@@ -39,8 +45,16 @@ func (n Number) Absent() string {
 func (n Number) Over(other Number) Number {
 	return Number{then(n.lazy, func(above reading) (reading, error) {
 		below, err := other.lazy.get()
-		return reading{above.value / below.value, joinNotes(above.note, below.note)}, err
+		ratio := above.value / below.value
+		// To first order, and as if two simulations were independent.
+		stdErr := math.Hypot(above.stdErr, ratio*below.stdErr) / math.Abs(below.value)
+		return reading{value: ratio, stdErr: stdErr, note: joinNotes(above.note, below.note)}, err
 	})}
+}
+
+// Near tells whether a simulated number is within so many of its standard errors of another.
+func (n Number) Near(other Number, standardErrors float64) bool {
+	return math.Abs(n.Value()-other.Value()) <= standardErrors*n.lazy.Value().stdErr
 }
 
 // Format prints the number, to four digits for %v, or the reason why there is none.
@@ -59,13 +73,16 @@ func (n Number) Format(f fmt.State, verb rune) {
 func (n Number) inTable() (reading, error) {
 	r, err := n.lazy.get()
 	if reason := lsa.Reason(err); reason != "" {
-		return reading{math.NaN(), string(reason)}, nil
+		return reading{value: math.NaN(), stdErr: math.NaN(), note: string(reason)}, nil
 	}
 	return r, err
 }
 
 func (n Number) shown() ([]any, error) {
 	r, err := n.inTable()
+	if r.stdErr > 0 {
+		r.note = joinNotes(fmt.Sprintf("simulated, with a standard error of %.2g", r.stdErr), r.note)
+	}
 	switch {
 	case r.note == "":
 		return []any{r.value}, err

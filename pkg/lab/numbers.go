@@ -32,6 +32,18 @@ func LogRange(first, last float64, n int) Numbers {
 	return grid
 }
 
+// Times returns the numbers of updates from first to last that are so far apart.
+func Times(first, last, apart int64) []int64 {
+	if first < 0 || apart < 1 || last < first || (last-first)/apart >= mostPoints {
+		return Must([]int64{}, fmt.Errorf("from %d to %d, %d apart: give increasing times, and at most %d", first, last, apart, mostPoints))
+	}
+	times := make([]int64, (last-first)/apart+1)
+	for i := range times {
+		times[i] = first + int64(i)*apart
+	}
+	return times
+}
+
 func newGrid(n int) (Numbers, error) {
 	if n < 2 || n > mostPoints {
 		return nil, fmt.Errorf("a range needs from 2 to %d numbers, not %d", mostPoints, n)

@@ -1,7 +1,6 @@
 package lab
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -182,7 +181,7 @@ func (p Problem) String() string {
 	case source.Process == nil:
 		return source.Name
 	}
-	return fmt.Sprintf("%v on %s", p.method, cmp.Or(source.Name, "a process"))
+	return fmt.Sprintf("%v on %s", p.method, source.Name)
 }
 
 func (p Problem) shown() ([]any, error) {

@@ -105,7 +105,12 @@ func (r Run) Report() Lazy[*analysis.Report] {
 }
 
 // String names the problem, its method and the step.
-func (r Run) String() string { return fmt.Sprintf("%v, step %v", r.problem, r.plan.Step) }
+func (r Run) String() string {
+	if r.plan.Step.IsConstant() {
+		return fmt.Sprintf("%v, step %.4g", r.problem, r.plan.Step.At(0))
+	}
+	return fmt.Sprintf("%v, steps %v", r.problem, r.plan.Step)
+}
 
 func (r Run) shown() ([]any, error) { return r.Report().shown() }
 

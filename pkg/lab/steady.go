@@ -13,7 +13,7 @@ import (
 // SteadyError returns the level at which the exact error settles.
 func (r Run) SteadyError() Number {
 	return Number{then(r.limit(), func(limit moments.Limit) (reading, error) {
-		return reading{limit.MSE, joinNotes(append([]string{approximate(limit.Accuracy)}, limit.Notes...)...)}, nil
+		return reading{value: limit.MSE, note: joinNotes(approximate(limit.Accuracy), joinNotes(limit.Notes...))}, nil
 	})}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
@@ -120,7 +121,8 @@ func keyOf(value any) string {
 	return fmt.Sprint(value)
 }
 
-// Lines plots columns against the first one: those that are named, or else all that hold numbers.
+// Lines plots columns against the first one: those that are named, or else all that hold numbers
+// but standard errors.
 func (t Table) Lines(columns ...string) *figure.Figure { return t.againstFirst(figure.Lines, columns) }
 
 // Bars draws a row of bars for each row, named by the first column. It takes columns as Lines does.
@@ -133,7 +135,8 @@ func (t Table) againstFirst(draw func(dataframe.DataFrame, string, ...string) *f
 	}
 	if len(columns) == 0 {
 		for j, name := range df.Names() {
-			if kind := df.Types()[j]; j > 0 && (kind == series.Float || kind == series.Int) {
+			holdsNumbers := df.Types()[j] == series.Float || df.Types()[j] == series.Int
+			if j > 0 && holdsNumbers && !strings.HasSuffix(name, stdErrSuffix) {
 				columns = append(columns, name)
 			}
 		}

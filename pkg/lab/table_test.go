@@ -95,7 +95,7 @@ func TestCSVKeepsEveryDigitAndTextStaysText(t *testing.T) {
 
 func TestAComparisonSavesAsATableAndAsAFigure(t *testing.T) {
 	t.Chdir(t.TempDir())
-	c := example.Step(0.1).At(1).Compare()
+	c := example.Step(0.1).At(1, 10).Compare()
 	Save("c.csv", c)
 	Save("c.pdf", c)
 	lines := strings.Split(string(Must(os.ReadFile("c.csv"))), "\n")

@@ -1,6 +1,8 @@
 package lab
 
 import (
+	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -16,6 +18,9 @@ type Row = display.Row
 
 // noteColumn holds a row's notes, parted by noteSeparator, as package display expects them.
 const noteColumn, noteSeparator = "note", " | "
+
+// stdErrSuffix ends the name of the column that holds another's standard errors.
+const stdErrSuffix = ", standard error"
 
 // Tabulate varies one thing. The table's first column has this name and holds xs, and row gives the others.
 func Tabulate[X any](name string, xs []X, row func(X) Row) Table {
@@ -41,7 +46,7 @@ func tabulate(n int, row func(i int) Row) Table {
 		for i := range rows {
 			err := asRow(i, n, func() error {
 				rows[i] = row(i)
-				_, _, err := computed(rows[i]) // Now, so that the work counts as this row's.
+				_, err := withReadings(rows[i]) // Now, so that the work counts as this row's.
 				return err
 			})
 			if err != nil {
@@ -52,41 +57,77 @@ func tabulate(n int, row func(i int) Row) Table {
 	})}
 }
 
-// frameOf returns the dataframe of rows. It has a column of notes if any [Number] in them has one.
+// frameOf returns the dataframe of rows. If a [Number] in them is simulated, its column gets a
+// neighbour for the standard error. If one has a note, the last column holds the notes.
 func frameOf(rows []Row) (df dataframe.DataFrame, err error) {
-	plain, notes := make([]Row, len(rows)), make([]string, len(rows))
+	read := make([]Row, len(rows))
+	simulated, hasNotes := map[string]bool{}, false
 	for i, row := range rows {
-		plain[i], notes[i], err = computed(row)
+		read[i], err = withReadings(row)
 		if err != nil {
 			return df, err
 		}
+		for name, r := range readingsIn(read[i]) {
+			simulated[name], hasNotes = simulated[name] || r.stdErr > 0, hasNotes || r.note != ""
+		}
 	}
-	if strings.Join(notes, "") != "" {
-		for i := range plain {
-			plain[i] = append(plain[i], noteColumn, notes[i])
+	for i, row := range read {
+		read[i] = withPlainValues(row, simulated)
+		if hasNotes {
+			read[i] = append(read[i], noteColumn, notesIn(row))
 		}
 	}
 	defer failBriefly()
-	return display.Table(plain), nil
+	return display.Table(read), nil
 }
 
-// computed returns a row with a float64 for each Number, and their notes.
-func computed(row Row) (Row, string, error) {
+// withReadings computes each Number in a row.
+func withReadings(row Row) (Row, error) {
 	row = slices.Clone(row)
+	for i, v := range row {
+		if n, ok := v.(Number); ok {
+			r, err := n.inTable()
+			if err != nil {
+				return nil, err
+			}
+			row[i] = r
+		}
+	}
+	return row, nil
+}
+
+// readingsIn yields a row's readings, each with its name.
+func readingsIn(row Row) iter.Seq2[string, reading] {
+	return func(yield func(string, reading) bool) {
+		for i := 1; i < len(row); i += 2 {
+			if r, ok := row[i].(reading); ok && !yield(fmt.Sprint(row[i-1]), r) {
+				return
+			}
+		}
+	}
+}
+
+func withPlainValues(row Row, simulated map[string]bool) (plain Row) {
+	for pair := range slices.Chunk(row, 2) {
+		name := fmt.Sprint(pair[0])
+		switch r, ok := pair[len(pair)-1].(reading); {
+		case ok && simulated[name]:
+			plain = append(plain, pair[0], r.value, name+stdErrSuffix, r.stdErr)
+		case ok:
+			plain = append(plain, pair[0], r.value)
+		default:
+			plain = append(plain, pair...)
+		}
+	}
+	return plain
+}
+
+func notesIn(row Row) string {
 	var notes []string
-	for i := 1; i < len(row); i += 2 {
-		n, ok := row[i].(Number)
-		if !ok {
-			continue
-		}
-		r, err := n.inTable()
-		if err != nil {
-			return nil, "", err
-		}
-		row[i] = r.value
-		if name, _ := row[i-1].(string); r.note != "" {
+	for name, r := range readingsIn(row) {
+		if r.note != "" {
 			notes = append(notes, name+": "+r.note)
 		}
 	}
-	return row, strings.Join(notes, noteSeparator), nil
+	return strings.Join(notes, noteSeparator)
 }
