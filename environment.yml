@@ -12,8 +12,13 @@ dependencies:
   - beautifulsoup4 >=4.13,<5
   - pandoc >=3.12,<4
   - psutil >=7,<8
-  - jupyter-book >=1.0.4,<2
+  - sphinx >=8.2,<9
+  - myst-nb >=1.4,<2
+  - furo >=2024.8,<2026
+  - sphinx-copybutton >=0.5,<1
+  - accessible-pygments >=0.0.5,<1
   - mathjax >=3.2,<4
   - selenium >=4.30,<5
   - ruff >=0.12,<1
   - mypy >=1.15,<3
+  - types-docutils >=0.21,<1

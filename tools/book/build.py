@@ -1,4 +1,4 @@
-"""Build the static book in .build/book from executed notebooks, the manual and `go doc`."""
+"""Build the static book in .build/book from executed notebooks, the manual and the Go packages."""
 
 import argparse
 import os
@@ -9,25 +9,18 @@ import sys
 from pathlib import Path
 
 import nbformat
-import yaml
 
-from notebooks import NOTEBOOKS, ROOT, chapters
+import go_names
+from contents import FRONT, package_order, toctree, written_parts
+from downloads import pack_notebooks
+from links import dead_links
+from notebooks import NOTEBOOKS, ROOT
 
+HERE = Path(__file__).resolve().parent
 SOURCE = ROOT / ".build/book-source"
 BOOK = ROOT / ".build/book"
-FRONT = NOTEBOOKS / "README.md"
-MATHJAX = Path(sys.prefix) / "lib/mathjax/es5/tex-svg-full.js"
 
 LINK = re.compile(r"(?<!!)\[([^\]]+)\]\(([^)#:\s]+)(#[^)\s]*)?\)")
-GO_NAME = re.compile(r"`([a-z]+)\.([A-Z][\w.]*)`")
-
-
-def go_doc(*args: str) -> str:
-    """Return what `go doc` says, or stop the build if it knows no such name."""
-    result = subprocess.run(["go", "doc", *args], cwd=ROOT, stdout=subprocess.PIPE, text=True)
-    if result.returncode:
-        sys.exit(f"book: go doc {' '.join(args)} failed")
-    return result.stdout
 
 
 def unlink_outside(text: str, page: Path, pages: list[Path]) -> str:
@@ -55,57 +48,56 @@ def stage_page(page: Path, pages: list[Path], executed: Path) -> None:
 
 
 def stage_reference() -> list[Path]:
-    """Write a page for each public package, and return their paths as if in the checkout."""
-    (SOURCE / "reference").mkdir()
-    pages = []
-    for overview in sorted(ROOT.glob("pkg/*/doc.go")):
-        name = overview.parent.name
-        text = go_doc("-all", f"./pkg/{name}")
-        (SOURCE / f"reference/{name}.md").write_text(f"# {name}\n\n````text\n{text}````\n")
-        pages.append(ROOT / f"reference/{name}.md")
-    return pages
+    """Write a page for each public package, and return their paths within the source."""
+    folder = SOURCE / go_names.FOLDER
+    if subprocess.run(["go", "run", HERE / "reference", folder], cwd=ROOT).returncode:
+        sys.exit("book: the Go packages could not be read")
+    return package_order([page.relative_to(SOURCE) for page in folder.glob("*.md")])
 
 
 def stage(executed: Path) -> None:
-    """Gather all that the book is built from."""
+    """Gather all that the book is built from. The front page gains the table of contents."""
     shutil.rmtree(SOURCE, ignore_errors=True)
-    shutil.copytree(Path(__file__).parent / "site", SOURCE)
     shutil.copytree(ROOT / "docs/img", SOURCE / "docs/img")
-    parts = {
-        "The paper": [p for p in chapters(NOTEBOOKS) if p.parent == NOTEBOOKS],
-        "Explorations": [p for p in chapters(NOTEBOOKS) if p.parent != NOTEBOOKS],
-        "Manual": [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))],
-    }
+    parts = written_parts()
     pages = [FRONT, *(page for part in parts.values() for page in part)]
     for page in pages:
         stage_page(page, pages, executed)
-    parts["Go packages"] = stage_reference()
-    contents = {
-        "format": "jb-book",
-        "root": str(FRONT.relative_to(ROOT)),
-        "parts": [
-            {"caption": caption, "chapters": [{"file": str(p.relative_to(ROOT))} for p in part]}
-            for caption, part in parts.items()
-            if part
-        ],
-    }
-    (SOURCE / "_toc.yml").write_text(yaml.safe_dump(contents))
+    with (SOURCE / FRONT.relative_to(ROOT)).open("a") as front:
+        for caption, part in parts.items():
+            front.write(toctree(caption, [page.relative_to(ROOT) for page in part]))
+        front.write(toctree("Go packages", stage_reference()))
+
+
+def sphinx(source: Path, html: Path) -> str:
+    """Turn staged pages into HTML. Return Sphinx's complaints, which are empty if all is well."""
+    options = ["--quiet", "--fail-on-warning", "--conf-dir", HERE / "site"]
+    folders = ["--doctree-dir", html.parent / "doctrees", source, html]
+    result = subprocess.run(
+        [sys.executable, "-m", "sphinx", *map(str, options + folders)],
+        env=os.environ | {"PYTHONPATH": str(HERE)},  # Our extensions are there.
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+    if result.returncode == 0:
+        return ""
+    return result.stderr or f"Sphinx ended with status {result.returncode}\n"
 
 
 def main() -> None:
     """Build the book. A dead link or anchor, or a Go name that is gone, fails the build."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("executed", type=Path, help="the folder of notebooks with outputs")
-    stage(parser.parse_args().executed)
-    for package, name in sorted(set(GO_NAME.findall(FRONT.read_text()))):
-        go_doc("-c", f"./pkg/{package}", name)
-    build = ["jupyter-book", "build", "--quiet", "--warningiserror", "--keep-going", str(SOURCE)]
-    if subprocess.run(build, stdout=subprocess.DEVNULL).returncode:
-        sys.exit("book: Sphinx found the faults above")
+    executed = parser.parse_args().executed
+    stage(executed)
+    draft = SOURCE / "_build/html"
+    if complaints := sphinx(SOURCE, draft):
+        sys.exit(f"{complaints}book: Sphinx found the faults above")
+    pack_notebooks(executed, draft)
+    if faults := dead_links(draft):
+        sys.exit("\n".join(f"book: {fault}" for fault in faults))
     shutil.rmtree(BOOK, ignore_errors=True)
-    (SOURCE / "_build/html").rename(BOOK)
-    # Not before the build, or every page would load it twice.
-    shutil.copy(MATHJAX, BOOK / "_static")
+    draft.rename(BOOK)
     print(f"The book is at {(BOOK / 'index.html').as_uri()}")
 
 
