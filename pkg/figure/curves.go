@@ -62,7 +62,7 @@ func (f *Figure) addCurve(c lsa.Curve) {
 		f.note(fmt.Sprintf("%s: %d of %d runs diverged", s.name, c.Diverged, c.Runs))
 	}
 	for _, note := range c.Notes {
-		f.note(s.name + ": " + note)
+		f.note(note, s.name)
 	}
 }
 

@@ -3,7 +3,6 @@ package figure
 import (
 	"fmt"
 	"math"
-	"slices"
 )
 
 // Figure is a plot under construction. Its zero value is an empty x-y plot.
@@ -15,7 +14,7 @@ type Figure struct {
 	bars    []string // the labels of a bar chart, whose values are the series' xs
 	heat    *heat
 	diagram *diagram
-	notes   []string
+	notes   []note
 	err     error // the first bad argument
 }
 
@@ -68,13 +67,6 @@ func (f *Figure) failf(format string, args ...any) *Figure {
 		f.err = fmt.Errorf("figure: "+format, args...)
 	}
 	return f
-}
-
-// note adds a line below the legend, once.
-func (f *Figure) note(text string) {
-	if !slices.Contains(f.notes, text) {
-		f.notes = append(f.notes, text)
-	}
 }
 
 func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }

@@ -2,6 +2,7 @@ package figure
 
 import (
 	"bytes"
+	"fmt"
 	"image/png"
 	"io"
 	"math"
@@ -14,8 +15,9 @@ import (
 
 	"github.com/go-gota/gota/dataframe"
 	gota "github.com/go-gota/gota/series"
-	"github.com/lsalab/lsalab/pkg/lsa"
 	"gonum.org/v1/plot/vg"
+
+	"github.com/lsalab/lsalab/pkg/lsa"
 )
 
 func encode(t *testing.T, f *Figure, format string) []byte {
@@ -124,7 +126,7 @@ func TestAbsenceAndDivergenceAreExplained(t *testing.T) {
 		"three":    {"Theorem 7 has no value from k = 0 to 5: the bound starts at k = τ"},
 		"diverged": {"Theorem 7 has no value: Ā is not Hurwitz", "simulation: 37 of 100 runs diverged"},
 	} {
-		if got := figures[name].notes; len(got) < len(want) || !slices.Equal(got[:len(want)], want) {
+		if got := figures[name].notes; len(got) < len(want) || fmt.Sprint(got[:len(want)]) != fmt.Sprint(want) {
 			t.Errorf("got the notes %q, want %q", got, want)
 		}
 	}

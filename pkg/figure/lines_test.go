@@ -68,7 +68,7 @@ func TestLinesThatCannotBeSplitAreExplained(t *testing.T) {
 		"differ in k, which would take 70 lines": sweepFrame(many...),
 	} {
 		f := LinesBy(df, "step", "error", "method")
-		if f.err != nil || len(f.series) != 2 || len(f.notes) != 1 || !strings.Contains(f.notes[0], want) {
+		if f.err != nil || len(f.series) != 2 || len(f.notes) != 1 || !strings.Contains(f.notes[0].text, want) {
 			t.Errorf("got the lines %q, the notes %q and the error %v, want a note with %q", labels(f), f.notes, f.err, want)
 		}
 	}

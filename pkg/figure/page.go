@@ -39,8 +39,8 @@ func (f *Figure) blocks() ([]block, error) {
 		return nil, err
 	}
 	blocks := append([]block{paragraph(f.title, textStyle(titleSize, ink, text.XCenter, text.YTop))}, middle...)
-	for _, note := range f.notes {
-		blocks = append(blocks, footnote(note))
+	for _, n := range f.notes {
+		blocks = append(blocks, footnote(n.String()))
 	}
 	return blocks, nil
 }
