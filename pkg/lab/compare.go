@@ -43,7 +43,14 @@ func (c Comparison) Table() Table { return Points(c.curves()...) }
 
 func (c Comparison) curves() []Curve { return []Curve{c.Bound, c.Certificate, c.Exact, c.Simulated} }
 
-func (c Comparison) shown() ([]any, error) { return []any{c.Plot()}, nil }
+func (c Comparison) shown() ([]any, error) {
+	for _, curve := range c.curves() {
+		if err := curve.Err(); err != nil {
+			return nil, err
+		}
+	}
+	return []any{c.Plot()}, nil
+}
 
 // Bound returns Theorem 7, or the corrected Theorem 11 if the step varies.
 func (r Run) Bound() Curve { return r.unsampled(lsa.Bound, analysis.Bound) }

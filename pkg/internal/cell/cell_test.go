@@ -4,7 +4,7 @@ import "testing"
 
 var (
 	declared = InDeclaration()
-	deferred = func() bool { return InDeclaration() }
+	deferred = InDeclaration
 )
 
 func TestOnlyADeclarationCounts(t *testing.T) {
