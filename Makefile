@@ -2,6 +2,9 @@
 # commands with $(RUN). A comment after ## appears in `make help`.
 RUN := tools/in-env
 
+# Some tests run make themselves, as a user would: without the flags of this one.
+UNITTEST := $(RUN) env -u MAKEFLAGS -u MFLAGS -u MAKELEVEL PYTHONPATH=tools python -m unittest --verbose
+
 PYTHON = $(shell find tools -name '*.py' ! -path '*/tests/*')
 
 .DEFAULT_GOAL := help
@@ -20,7 +23,12 @@ lab: setup ## Open JupyterLab on the notebooks, or on DIR=folder
 kernel: setup ## Offer the kernel to your own Jupyter or editor
 	$(RUN) jupyter kernelspec install --user .env/share/jupyter/kernels/lsalab
 
-test: lint test-go reproduce ## Run the linters, the Go tests and the notebooks
+# Most tests can use only one core, so two targets run at a time. Each prints when it has ended.
+ifneq ($(filter test test-assignments,$(MAKECMDGOALS)),)
+MAKEFLAGS += --jobs=2 $(if $(filter output-sync,$(.FEATURES)),--output-sync)
+endif
+
+test: lint test-go reproduce ## Run the linters, the notebooks, and the tests of the library and the tools
 
 lint: setup ## Run the Go and Python linters
 	$(RUN) golangci-lint run ./...

@@ -31,7 +31,12 @@ new-assignment: setup ## Start ASSIGNMENT=name from the template
 try-assignment: setup ## Run the solution of ASSIGNMENT=name against its tests
 	@$(COURSE_TOOL) try
 
-test-assignments: setup ## Test the assignments, from source to exported grades
-	$(COURSE_PYTHON) -m unittest discover --verbose --start-directory tools/course --top-level-directory tools
+# A target for each file of tests, such as test-course-roster, so that they can run side by side.
+COURSE_TESTS := $(patsubst tools/course/tests/test_%.py,test-course-%,$(wildcard tools/course/tests/test_*.py))
+.PHONY: $(COURSE_TESTS)
+$(COURSE_TESTS): test-course-%: setup
+	$(UNITTEST) course.tests.test_$*
+
+test-assignments: $(COURSE_TESTS) ## Test the assignments, from source to exported grades
 
 test: test-assignments

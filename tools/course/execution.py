@@ -80,9 +80,7 @@ class RunTests(Execute):  # type: ignore[misc]
         if cell.cell_type != "code":
             return cell, resources
         source, token = cell.source, secrets.token_hex(16)
-        if name_of(cell) == "imports":
-            cell.source = f"%noautoget\n{source}"  # saves an idle `go get` in every later cell
-        elif is_test(cell):
+        if is_test(cell):
             # An answer may have bound one of the imported names to another package.
             cell.source = f'{self.imports}\n{source}\nfmt.Println("{token}")'
         watch = Watch(self.km.provisioner.pid, self.memory)

@@ -7,6 +7,15 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from . import ROOT
 
 FOLDER = Path("lsalab-course")
+SET_UP = [
+    "conda-env",
+    "install",
+    "kernelspec.py",
+    "jupyter/lab/settings/overrides.d/lsalab.json",
+    "jupyter/labextensions/lsalab-anchors/package.json",
+    "jupyter/labextensions/lsalab-anchors/static/anchors.js",
+]
+KERNEL = ["gonb", "launch", "relay", "sweeper", "workspace"]
 SELF_CHECK = ["__init__", "answers", "execution", "limits", "selfcheck"]
 
 # Only what is named here can reach a student. The paper's notebooks, the manual and the
@@ -17,7 +26,8 @@ FILES = [
     "go.sum",
     "tools/in-env",
     ".tools/in-env",  # its former path, which an instructor's own notes may name
-    *(f"tools/setup/{name}" for name in ("conda-env", "install", "kernelspec.py")),
+    *(f"tools/setup/{name}" for name in SET_UP),
+    *(f"tools/kernel/{name}.py" for name in KERNEL),
     *(f"tools/course/{name}.py" for name in SELF_CHECK),
 ]
 TEST_FOLDERS = {"testdata", "testproblem"}

@@ -37,6 +37,8 @@ class Watch:
 
     def __init__(self, kernel: int, memory: float) -> None:
         self.kernel, self.memory = psutil.Process(kernel), memory
+        # The launcher leads one session, and GoNB another.
+        self.leaders = {kernel, *(child.pid for child in self.kernel.children())}
         self.kernels_own = self.family()
         self.written_before = total(written, self.kernels_own)
         self.excess = ""  # what the cell was stopped for
@@ -53,13 +55,13 @@ class Watch:
         self.kill()
 
     def family(self) -> set[psutil.Process]:
-        """Return the kernel's descendants and its session, in which an orphan stays."""
+        """Return the kernel's descendants and its sessions, in which an orphan stays."""
         found = set()
         with suppress(psutil.Error):
             found.update(self.kernel.children(recursive=True))
         for pid in psutil.pids():
             with suppress(OSError, psutil.Error):
-                if os.getsid(pid) == self.kernel.pid:
+                if os.getsid(pid) in self.leaders:
                     found.add(psutil.Process(pid))
         return found
 

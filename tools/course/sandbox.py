@@ -14,7 +14,7 @@ from jupyter_client.manager import AsyncKernelManager
 from . import ROOT, CourseError
 
 SYSTEM = ["/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache"]
-LIBRARY = ["go.mod", "go.sum", "pkg", "data"]
+CHECKOUT = ["go.mod", "go.sum", "pkg", "data", "tools/kernel"]  # what a kernel needs of it
 OLDEST = (0, 5)  # the bubblewrap that brought --clearenv
 
 
@@ -63,7 +63,7 @@ class SandboxedKernel(AsyncKernelManager):
         (self.home / "tmp").mkdir()  # on the disk, where files do not count as memory
         command += ["--bind", str(self.home / "tmp"), "/tmp"]
         tools = [sys.prefix, os.path.realpath(sys.prefix), cache, modules]
-        for path in [*SYSTEM, *tools, *(str(ROOT / name) for name in LIBRARY)]:
+        for path in [*SYSTEM, *tools, *(str(ROOT / name) for name in CHECKOUT)]:
             command += ["--ro-bind-try", path, path]
         command += ["--bind", str(self.home), str(self.home), "--chdir", str(self.home)]
         for name, value in variables.items():

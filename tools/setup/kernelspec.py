@@ -1,4 +1,4 @@
-"""Register GoNB as the kernel `lsalab`, bound to this checkout, in the running environment."""
+"""Register the kernel `lsalab`, bound to this checkout, in the running environment."""
 
 import json
 import sys
@@ -6,28 +6,19 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PREFIX = Path(sys.prefix)
+LAUNCHER = ROOT / "tools/kernel/launch.py"
 
 SPEC = {
-    "argv": [
-        str(PREFIX / "bin/gonb"),
-        "--kernel",
-        "{connection_file}",
-        # With GOPROXY=off, cells build against the checkout and the versions in its go.mod.
-        f"-go_work={ROOT}",
-        # Puts the compiler's message in a failed cell's error.
-        "-raw_error",
-        # Drop these three to debug the kernel.
-        "-logtostderr=false",
-        "-stderrthreshold=FATAL",
-        "-log_file=/dev/null",
-    ],
+    # -E and -s keep the user's own Python packages out of the launcher.
+    "argv": [str(PREFIX / "bin/python"), "-E", "-s", str(LAUNCHER), "{connection_file}"],
     "display_name": "Go (lsalab)",
     "language": "go",
     "interrupt_mode": "message",
     "env": {
         "CGO_ENABLED": "0",
-        "GOFLAGS": "-buildvcs=false",
-        "GOPROXY": "off",
+        # Every cell is linked anew, and faster with no debugger's tables. Panics keep their lines.
+        "GOFLAGS": "-buildvcs=false -ldflags=-s",
+        "GOPROXY": "off",  # cells build against the versions in the checkout's go.mod
         "GOROOT": str(PREFIX / "go"),
         "GOSUMDB": "off",
         "GOTOOLCHAIN": "local",

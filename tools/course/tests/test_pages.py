@@ -10,9 +10,11 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.remote.webelement import WebElement
 from selenium.webdriver.support.wait import WebDriverWait
 
+from testing.browser import chromium
+from testing.server import TOKEN, jupyterlab
+
 from ..records import grades_of
 from ..settings import Course
-from .browser import TOKEN, chromium, marking_server
 from .classroom import Classroom
 
 PIXEL = (
@@ -49,7 +51,7 @@ class Pages(TestCase):
         (room.inbox / "ada.ipynb").unlink()
         room.hand_in("bob.ipynb", room.work_of("bob", "Another essay."))
         room.grade()
-        cls.address = cls.enterClassContext(marking_server(room.root))
+        cls.address = cls.enterClassContext(jupyterlab("mark", f"COURSE={room.root}"))
         cls.browser.get(f"{cls.address}/formgrader/gradebook?token={TOKEN}")  # as make mark does
 
     def find(self, selector: str) -> WebElement:

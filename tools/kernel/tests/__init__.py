@@ -1,0 +1,1 @@
+"""Tests against the real kernel, and in a real JupyterLab."""
