@@ -66,7 +66,7 @@ class RunTests(Execute):  # type: ignore[misc]
         problem = record.get("problem", resources.get("nbgrader", {}).get("student", ""))
         with (
             TemporaryDirectory(prefix="lsalab-", ignore_cleanup_errors=True) as scratch,
-            setenv(LSALAB_STUDENT=problem, TMPDIR=scratch),
+            setenv(LSALAB_STUDENT=problem, LSALAB_COMPLETION="off", TMPDIR=scratch),
         ):
             try:
                 super().preprocess(nb, {"metadata": {"path": scratch}})

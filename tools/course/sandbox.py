@@ -57,6 +57,7 @@ class SandboxedKernel(AsyncKernelManager):
             "GOCACHE": str(self.home / "cache"),
             "GOMODCACHE": modules,
             "LSALAB_STUDENT": os.environ.get("LSALAB_STUDENT", ""),
+            "LSALAB_COMPLETION": "off",
         }
         command = ["bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--clearenv"]
         command += ["--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"]

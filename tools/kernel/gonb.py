@@ -60,6 +60,12 @@ class GoNB:
         """Return the cell's compiler or program, and their children. gopls has another group."""
         return sweeper.members(self.process.pid, os.getpgid) - {self.process.pid}
 
+    def end_gopls(self) -> None:
+        """Do without completion and help, and save the seconds in which gopls reads the library."""
+        leader = self.process.pid
+        others = sweeper.members(leader, os.getsid) - sweeper.members(leader, os.getpgid)
+        sweeper.send(others, signal.SIGKILL)
+
 
 class Interruption:
     """One press of Stop, which lasts until the cell ends.

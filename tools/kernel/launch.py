@@ -17,6 +17,8 @@ def main(connection_file: Path) -> None:
     connection = json.loads(connection_file.read_text())
     with GoNB(connection, connection_file.name) as gonb, Relay(connection, gonb) as relay:
         signal.signal(signal.SIGINT, lambda *_: relay.stop_cell())
+        if os.environ.get("LSALAB_COMPLETION") == "off":
+            gonb.end_gopls()
         while relay.is_open and (not tied or os.getppid() == jupyter):
             relay.step()
 

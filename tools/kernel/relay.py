@@ -148,7 +148,7 @@ class Relay:
                 self.waiting.append(request)
                 self.run_next()
             case "complete_request" | "inspect_request":
-                self.command(self.gonb.workspace.track_edits())
+                self.command(self.gonb.workspace.prepare_gopls())
                 self.gonb_shell.send_multipart(request.frames)
             case "history_request" if not self.running:
                 # GoNB ignores this, and JupyterLab then calls a new kernel's state "Unknown".

@@ -5,9 +5,11 @@ and gopls then never answers. So go.work lies above GoNB's folder, where only Go
 """
 
 import json
+import os
 import subprocess
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -22,16 +24,24 @@ class Workspace:
         self.started = time.time()
         self.tracked: set[Path] = set()
 
+    @property
+    def cells(self) -> Path:
+        """The module that GoNB makes for the cells."""
+        return next(self.scratch.glob("gonb_*"))
+
     def create(self) -> str:
-        """Join the module that GoNB has made to the checkout, and return GoNB's first commands."""
-        (cells,) = self.scratch.glob("gonb_*")
-        subprocess.run(["go", "work", "init", cells, ROOT], cwd=self.folder, check=True)
+        """Join the cells to the checkout, and return GoNB's first commands."""
+        subprocess.run(["go", "work", "init", self.cells, ROOT], cwd=self.folder, check=True)
         # The checkout's go.mod has every module, so `go get` would only cost time. And what a
         # cell saves in the user's temporary folder must outlast the kernel.
         return "%noautoget\n" + command("%env TMPDIR", Path(tempfile.gettempdir()))
 
-    def track_edits(self) -> str:
+    def prepare_gopls(self) -> str:
         """Return the commands that keep gopls up to date on packages that have been edited."""
+        # %reset writes the same go.mod again. At a new date, GoNB would add it to gopls's copy,
+        # and gopls can do nothing with a doubled one.
+        with suppress(FileNotFoundError):  # %reset is at work
+            os.utime(self.cells / "go.mod", (self.started, self.started))
         edited = {path.parent for path in ROOT.glob("pkg/**/*.go") if changed(path, self.started)}
         commands = ""
         for package in edited - self.tracked:

@@ -40,8 +40,14 @@ class Library(TestCase):
         # GoNB waits only 8 seconds for gopls, whose first answer may need more.
         wait_for(lambda: "LogTimes" in cells.complete("%%\nlsa.LogT"))
         self.assertLessEqual({"At", "Step"}, set(cells.complete("%%\nplan.")))
+        self.assertIn("LogTimes", cells.complete("%%\nlsa."))
         self.assertIn("Println", cells.complete("%%\nfmt.Print"))
         self.assertIn("LogTimes returns", cells.inspect("%%\nlsa.LogTimes(1, 9, 3)", "LogTimes"))
+
+    def test_cells_run_without_gopls_if_completion_is_off(self) -> None:
+        cells = self.enterContext(notebook(ROOT / "notebooks", LSALAB_COMPLETION="off"))
+        self.assertEqual(cells.run('%%\nfmt.Print("ran")').shown, "ran")
+        self.assertNotIn("gopls", [process.name() for process in cells.processes()])
 
     def test_edits_take_effect(self) -> None:
         folder = Path(self.enterContext(TemporaryDirectory()))
