@@ -6,8 +6,8 @@ from pathlib import Path
 project = html_title = "lsalab"
 root_doc = "notebooks/README"
 exclude_patterns = ["_build"]
-# The last three are modules of tools/book.
-extensions = ["myst_nb", "sphinx_copybutton", "figures", "go_names", "search"]
+# The last four are modules of tools/book.
+extensions = ["myst_nb", "sphinx_copybutton", "figures", "formulas", "go_names", "search"]
 
 nb_execution_mode = "off"
 myst_enable_extensions = ["amsmath", "dollarmath"]

@@ -76,11 +76,14 @@ async function clipped() {
   return [...text, ...drawn.map((element) => element.closest(".math") ?? element)].map(excerptOf);
 }
 
-// sidewaysText finds outputs, other than tables, that must be scrolled sideways to be read.
+// sidewaysText finds paragraphs in outputs that must be scrolled sideways to be read.
 function sidewaysText() {
-  return all(".cell_output :is(.output, pre)")
-    .filter((output) => !output.querySelector("table") && output.scrollWidth > output.clientWidth + 1)
-    .map(excerptOf);
+  const right = (element) => element.getBoundingClientRect().right;
+  return all(".cell_output p").filter((text) => right(text) > right(text.closest(".cell_output")) + 1).map(excerptOf);
+}
+
+function sidewaysPrint() {
+  return all(".cell_output pre").filter((text) => text.scrollWidth > text.clientWidth + 1).map(excerptOf);
 }
 
 function undrawnFormulas() {

@@ -4,23 +4,25 @@ from reader import LAPTOP, PHONE, ReaderCase
 
 from build import BOOK
 
+EVERYWHERE = ["clipped", "faintText", "sidewaysText"]
+ON_A_LAPTOP = [*EVERYWHERE, "sidewaysPrint", "undrawnFormulas", "undescribedFigures"]
+
 WORDS = "a reason that takes many words " * 12
 NUMBERS = '<td style="white-space:nowrap">1.2345e-06</td>' * 24
 # Every kind of output, whether or not a notebook has one today.
 OUTPUTS = f"""
     <p>{WORDS} {"unbroken" * 30}</p> <pre>{WORDS}</pre> <ol><li>{WORDS}</li></ol>
     <details><summary>Notes</summary><p>{WORDS}</p></details> <progress value="0.5"></progress>
-    <table><tr><th colspan="2">Section</th></tr><tr><th>Name</th><td>{WORDS}</td></tr></table>
+    <table><tr><th colspan="2">Section</th></tr><tr><th>Name</th><td><p>{WORDS}</td></tr></table>
     <table><thead><tr><th>k</th></tr></thead><tr>{NUMBERS}</tr></table>"""
 
 
 class PagesTest(ReaderCase):
     def faults(self) -> dict[str, list[str]]:
         """Return what is wrong with the open page, under the name of each check that fails."""
-        probes = ["clipped", "faintText", "sidewaysText", "undrawnFormulas", "undescribedFigures"]
-        found = {f"laptop, light: {probe}": self.ask(f"{probe}()") for probe in probes}
+        found = {f"laptop, light: {probe}": self.ask(f"{probe}()") for probe in ON_A_LAPTOP}
         self.emulate(PHONE, "dark")
-        found |= {f"phone, dark: {probe}": self.ask(f"{probe}()") for probe in probes[:2]}
+        found |= {f"phone, dark: {probe}": self.ask(f"{probe}()") for probe in EVERYWHERE}
         self.emulate(LAPTOP, "light")
         return {check: lines[:5] for check, lines in found.items() if lines}
 
@@ -42,15 +44,21 @@ class PagesTest(ReaderCase):
                 self.ask(f"document.body.dataset.theme = '{theme}'")
                 self.assertEqual(self.faults(), {})
 
+    def test_a_formula_that_is_longer_than_its_line(self) -> None:
+        self.open("notebooks/00-tour.html")
+        formula = "MathJax.tex2svg('x+'.repeat(20), { display: false })"
+        self.ask(f"all('article p .math')[0].append({formula})")
+        self.assertEqual(self.faults(), {})
+
     def test_the_probes_see_faults(self) -> None:
         self.emulate(PHONE, "dark")
         self.open("notebooks/01-recursion-and-assumptions.html")
         for probe, selector, style in [
             ("faintText", ".cell_output", "background: #ddd"),
             ("clipped", ".text_html", "overflow: hidden; text-indent: 99em"),
-            ("clipped", ".math-wrapper", "overflow: visible"),
+            ("clipped", ".math-wrapper", "font-size: 4em; overflow: visible"),
             # Centred like this, a wide equation scrolls, but not to its left side.
-            ("clipped", "div.math", "display: flex; justify-content: center"),
+            ("clipped", "div.math", "font-size: 4em; display: flex; justify-content: center"),
             ("sidewaysText", ".text_html > p", "width: 99em"),
         ]:
             with self.subTest(style):
