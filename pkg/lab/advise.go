@@ -1,6 +1,10 @@
 package lab
 
-import "github.com/lsalab/lsalab/pkg/analysis"
+import (
+	"fmt"
+
+	"github.com/lsalab/lsalab/pkg/analysis"
+)
 
 // Advise finds the constant step with the least error after a budget of updates.
 func (p Problem) Advise(budget int64) Lazy[*analysis.Advice] {
@@ -20,7 +24,7 @@ func (p Problem) advise(goal analysis.Goal) Lazy[*analysis.Advice] {
 }
 
 // AdviseAmong ranks methods on a problem by their least error after a budget of updates, each
-// at its own best step. Give them a common measure, such as "value": their θ* may differ.
+// at its own best step. They must share the problem and the measure. "value" is a fair one, since their θ* may differ.
 func AdviseAmong(budget int64, rivals ...Problem) Lazy[*analysis.Advice] {
 	return later(func() (*analysis.Advice, error) {
 		var candidates []analysis.Candidate
@@ -29,8 +33,16 @@ func AdviseAmong(budget int64, rivals ...Problem) Lazy[*analysis.Advice] {
 			if err != nil {
 				return nil, err
 			}
+			if got, want := p.contest(), rivals[0].contest(); got != want {
+				return nil, fmt.Errorf("methods can be ranked only by one error on one problem, and these have %s and %s", want, got)
+			}
 			candidates = append(candidates, analysis.Candidate{Method: p.method, Problem: s.model, Metric: s.metric})
 		}
 		return analysis.AdviseAmong(Context(), candidates, analysis.Goal{Budget: budget})
 	})
+}
+
+// contest names what a problem that has loaded is judged by.
+func (p Problem) contest() string {
+	return fmt.Sprintf("the %v on %s", p.subject.Value().metric, p.source.Value().Name)
 }

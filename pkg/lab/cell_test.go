@@ -55,6 +55,13 @@ func TestAMistakeWaitsForItsUse(t *testing.T) {
 		{walk.Values().Where("state", "Z"), "no row has state = Z"},
 		{Rows(Row{"a", 1}, Row{"b", 2}), "row 2"},
 		{Points(example.Step(0.1).At(1).Exact(), example.Step(0.1).At(2).Exact()), "different times"},
+		{walk.Lambda(0.5).Method("rg"), "λ"},
+		{walk.With("beta", 1).Sweep(Grid{Methods: []string{"td"}}), "none of the methods"},
+		{AdviseAmong(10, walk, walk.Measure("value")), "one error on one problem"},
+		{AdviseAmong(10, walk, Load("boyan")), "on boyan"},
+		{Rows(Row{"e", example.Step(0.1).At(1).Exact()}), "take Last()"},
+		{Rows(Row{"b", example.Step(0.1).SteadyBound()}).Best("b"), "no row has a value"},
+		{Rows().Best("b"), "no rows"},
 		{Problem{}, "never set"},
 		{Number{}, "never set"},
 	} {
@@ -77,7 +84,7 @@ func TestEagerCallsFailWithAMessage(t *testing.T) {
 		"2 numbers cannot be":     func() { Numbers{1, 2}.Over(Numbers{1}) },
 		"holds text":              func() { walk.Values().Column("state") },
 		"gone/a.csv was not":      func() { Save("gone/a.csv", walk.Values()) },
-		"name ends in .csv":       func() { Save("a.pdf", walk.Values()) },
+		"goes in .csv":            func() { Save("a.pdf", walk.Values()) },
 		"must be png, svg or pdf": func() { Save("a.jpg", walk.Values().Bars()) },
 		"disk full":               func() { Show(errors.New("disk full"), "saved") },
 	} {

@@ -30,7 +30,7 @@ func (r Run) Compare() Comparison {
 		return analysis.CompareAll(Context(), model, plan, r.simulationOptions())
 	})
 	nth := func(i int) Curve {
-		return Curve{then(all, func(curves []lsa.Curve) (lsa.Curve, error) { return curves[i], nil })}
+		return Curve{then(all, func(curves []lsa.Curve) (lsa.Curve, error) { return curves[i], nil }), &r}
 	}
 	return Comparison{nth(0), nth(1), nth(2), nth(3), r}
 }
@@ -67,7 +67,7 @@ func (r Run) unsampled(kind lsa.Kind, engine func(context.Context, lsa.Source, l
 			return lsa.Curve{Name: string(kind), Kind: kind, Quantity: plan.Metric.String(), Points: errEpisodes.At(plan.At...)}, nil
 		}
 		return engine(Context(), model, plan)
-	})}
+	}), &r}
 }
 
 // overTime is ofRun for a result that needs the run's times.

@@ -11,11 +11,15 @@ import (
 )
 
 // Curve is an error as a function of time. [Show] draws it.
-type Curve struct{ Lazy[lsa.Curve] }
+type Curve struct {
+	Lazy[lsa.Curve]
+
+	run *Run // that it comes from; nil for one of the full API
+}
 
 // CurveOf takes the results of a function of the full API, as in CurveOf(bounds.Theorem9(c, plan, 4)).
 func CurveOf(curve lsa.Curve, err error) Curve {
-	return Curve{later(func() (lsa.Curve, error) { return curve, err })}
+	return Curve{Lazy: later(func() (lsa.Curve, error) { return curve, err })}
 }
 
 // Named returns the curve with another name in the legend.
@@ -23,7 +27,7 @@ func (c Curve) Named(name string) Curve {
 	return Curve{then(c.Lazy, func(curve lsa.Curve) (lsa.Curve, error) {
 		curve.Name = name
 		return curve, nil
-	})}
+	}), c.run}
 }
 
 // Values returns the curve's value at each of its times.
@@ -58,32 +62,26 @@ func (c Curve) number(pick func(lsa.Curve) lsa.Point) Number {
 }
 
 // Plot returns a figure of curves on log-log axes, to give a title or add to.
-func Plot(curves ...Curve) *figure.Figure {
-	f := figure.Curves()
-	for _, c := range curves {
-		f.Curves(c.Value())
-	}
-	return f
-}
+func Plot(curves ...Curve) *figure.Figure { return figure.Curves(Must(toldApart(curves))...) }
 
 // Points returns curves with the same times as a table: the column "k", and one for each curve.
 // A simulated curve has a second one, for its standard error.
 func Points(curves ...Curve) Table {
 	return Table{later(func() (dataframe.DataFrame, error) {
+		values, err := toldApart(curves)
+		if err != nil {
+			return dataframe.DataFrame{}, err
+		}
 		var rows []Row
-		for i, c := range curves {
-			curve, err := c.get()
-			if err == nil {
-				err = sameTimes(curves[0].Value(), curve)
-			}
-			if err != nil {
+		for i, curve := range values {
+			if err := sameTimes(values[0], curve); err != nil {
 				return dataframe.DataFrame{}, err
 			}
 			for at, p := range curve.Points {
 				if i == 0 {
 					rows = append(rows, Row{"k", p.K})
 				}
-				rows[at] = append(rows[at], curve.Name, c.number(func(lsa.Curve) lsa.Point { return p }))
+				rows[at] = append(rows[at], curve.Name, curves[i].number(func(lsa.Curve) lsa.Point { return p }))
 			}
 		}
 		return frameOf(rows)

@@ -5,11 +5,19 @@ import (
 
 	"github.com/go-gota/gota/dataframe"
 
+	"github.com/lsalab/lsalab/pkg/display"
 	"github.com/lsalab/lsalab/pkg/estimate"
 )
 
 // Estimate is a fit to a log. [Show] lists its entries with their 95% intervals.
 type Estimate struct{ Lazy[*estimate.Estimate] }
+
+// Table returns the entries of θ, in the columns "entry", "estimate", "standard error", "95% from" and "to".
+func (e Estimate) Table() Table {
+	return Table{then(e.Lazy, func(fit *estimate.Estimate) (dataframe.DataFrame, error) {
+		return display.Columns("entry", fit.Names, "estimate", fit.Theta, "standard error", fit.StdErr, "95% from", fit.Low, "to", fit.High), nil
+	})}
+}
 
 // Predict returns the values of states, named as in the log, in the columns "state", "value",
 // "standard error", "95% from" and "to".

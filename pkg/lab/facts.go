@@ -74,7 +74,7 @@ func (p Problem) Values() Table {
 	})}
 }
 
-// FixedPoint returns θ*, at which the mean update vanishes.
+// FixedPoint returns θ*, at which the mean update vanishes. Any auxiliary weights follow it.
 func (p Problem) FixedPoint() Numbers { return Must(p.Model().FixedPoint(Context())) }
 
 // MeanMatrix returns Ā, the long-run mean of A.

@@ -2,6 +2,7 @@ package lab
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -48,7 +49,7 @@ func TestNumbersAgreeWithClosedForms(t *testing.T) {
 		"stable step":        {example.MaxStableStep(), 0.4},
 		"mixing time":        {Load("two-state:stay=0.9").Step(0.01).MixingTime(), math.Ceil(math.Log(0.01) / math.Log(0.8))},
 		"a start":            {Load("two-state:stay=0.5").From(3).Step(0.1).At(1).Exact().Last(), 2.7*2.7 + 0.01},
-		"a process's start":  {walk.From(1, 1, 1, 1, 1).Step(0.1).At(0).Exact().Last(), 55.0 / 36},
+		"a process's start":  {walk.From(1).Step(0.1).At(0).Exact().Last(), 55.0 / 36},
 		"an average":         {Load("two-state:stay=0.5").Step(1).Average(1).At(100).Exact().Last(), 0.01},
 		"the value error":    {walk.Measure("value").Step(0.1).At(0).Exact().Last(), (1 + 8 + 27 + 32 + 25) / 36.0 / 9},
 		"a ratio":            {example.Step(0.2).SteadyError().Over(example.Step(0.1).SteadyError()), 3},
@@ -66,6 +67,35 @@ func TestChangingAProblemLeavesTheOriginal(t *testing.T) {
 	}
 	if got := walk.Method("TDC").Lambda(0.5).String() + "; " + walk.String(); !strings.HasPrefix(got, "TDC(") || !strings.HasSuffix(got, "TD(0) on random-walk-5") {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestASettingOutlivesTheChoiceOfMethod(t *testing.T) {
+	if early, late := walk.With("eta", 2).Method("tdc"), walk.Method("tdc").With("eta", 2); early.method != late.method || late.method.AuxiliaryRatio != 2 {
+		t.Errorf("got %v and %v", early, late)
+	}
+	swept := walk.With("eta", 2).Sweep(Grid{Methods: []string{"td", "tdc"}, Steps: []float64{0.1}, At: []int64{1}})
+	if got := swept.Value().Col("method").Records(); !slices.Equal(got, []string{"td", "tdc:eta=2"}) {
+		t.Errorf("the sweep has the methods %q", got)
+	}
+}
+
+func TestCurvesWithOneNameAreToldApart(t *testing.T) {
+	run := walk.Step(0.1).At(1)
+	curves := []Curve{run.Exact(), walk.Method("rg").Step(0.2).At(1).Exact(), run.Simulate(), run.Seed(2).Simulate()}
+	var names []string
+	for _, c := range Must(toldApart(curves)) {
+		names = append(names, c.Name)
+	}
+	if want := []string{"exact, TD(0), step 0.1", "exact, RG, step 0.2", "simulated", "simulated (2)"}; !slices.Equal(names, want) {
+		t.Errorf("got %q", names)
+	}
+	mixed := Must(toldApart([]Curve{run.Exact(), walk.Measure("value").Step(0.1).At(1).Exact()}))
+	if mixed[1].Name != "exact, mean-square value error" || mixed[0].Quantity != "error" {
+		t.Errorf("got %+v", mixed)
+	}
+	if joined := withCurvesJoined(flattened([]any{curves[:2], curves[2], "text", [][]Number{{{}, {}}}})); len(joined) != 4 {
+		t.Errorf("want a figure, a text and two numbers, got %d values", len(joined))
 	}
 }
 
@@ -104,7 +134,7 @@ func TestAdviceIsTheLeastOnAGrid(t *testing.T) {
 func TestADefaultSimulationStopsEarlyAndSaysSo(t *testing.T) {
 	c := example.Step(1e-4).At(1e12, 10).Compare()
 	points := c.Simulated.Value().Points
-	if points[0].K != 1e12 || points[0].Absent != errTooLate || points[1].Absent != "" || math.IsNaN(c.Exact.Values()[0]) {
+	if points[1].K != 1e12 || points[1].Absent != errTooLate || points[0].Absent != "" || math.IsNaN(c.Exact.Values()[1]) {
 		t.Errorf("got %+v", points)
 	}
 }

@@ -2,6 +2,7 @@ package lab
 
 import (
 	"errors"
+	"fmt"
 	"sync"
 )
 
@@ -38,6 +39,17 @@ func (l Lazy[T]) Err() error {
 	_, err := l.get()
 	return err
 }
+
+// String returns the text of a report. Any other value needs [Show].
+func (l Lazy[T]) String() string {
+	if report, ok := any(l.Value()).(interface{ HTML() string }); ok {
+		return fmt.Sprint(report)
+	}
+	return "(a value for lab.Show)"
+}
+
+// isLazy marks the types that embed a Lazy.
+func (Lazy[T]) isLazy() {}
 
 func (l Lazy[T]) shown() ([]any, error) {
 	v, err := l.get()

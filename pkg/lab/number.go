@@ -9,7 +9,7 @@ import (
 )
 
 // Number is a lazy number, or the reason why there is none. It prints with the verbs of a
-// float64, and a table shows an absent one as a dash with a note.
+// float64 or with %d, and a table shows an absent one as a dash with a note.
 type Number struct{ lazy Lazy[reading] }
 
 // reading is a number with what a reader must know to trust it, such as that it is approximate.
@@ -64,6 +64,8 @@ func (n Number) Format(f fmt.State, verb rune) {
 		fmt.Fprintf(f, "none (%s)", reason)
 	case verb == 'v' || verb == 's':
 		fmt.Fprintf(f, "%.4g", n.Value())
+	case verb == 'd':
+		fmt.Fprintf(f, fmt.FormatString(f, verb), int64(math.Round(n.Value())))
 	default:
 		fmt.Fprintf(f, fmt.FormatString(f, verb), n.Value())
 	}
@@ -80,16 +82,21 @@ func (n Number) inTable() (reading, error) {
 
 func (n Number) shown() ([]any, error) {
 	r, err := n.inTable()
+	return []any{r.shown()}, err
+}
+
+// shown returns the number, or a text if there is more to say.
+func (r reading) shown() any {
 	if r.stdErr > 0 {
 		r.note = joinNotes(fmt.Sprintf("simulated, with a standard error of %.2g", r.stdErr), r.note)
 	}
 	switch {
 	case r.note == "":
-		return []any{r.value}, err
+		return r.value
 	case math.IsNaN(r.value):
-		return []any{"No value: " + r.note}, nil
+		return "No value: " + r.note
 	}
-	return []any{fmt.Sprintf("%.5g (%s)", r.value, r.note)}, nil
+	return fmt.Sprintf("%.5g (%s)", r.value, r.note)
 }
 
 func joinNotes(notes ...string) string {

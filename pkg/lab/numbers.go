@@ -51,19 +51,21 @@ func newGrid(n int) (Numbers, error) {
 	return make(Numbers, n), nil
 }
 
-// Min returns the least number that is present, or NaN if none is.
+// Min returns the least number. It is NaN if any is absent, or if there are none.
 func (xs Numbers) Min() float64 { return xs.extreme(slices.Min[Numbers]) }
 
-// Max returns the greatest number that is present, or NaN if none is.
+// Max returns the greatest number, or NaN as Min does.
 func (xs Numbers) Max() float64 { return xs.extreme(slices.Max[Numbers]) }
 
 func (xs Numbers) extreme(pick func(Numbers) float64) float64 {
-	present := slices.DeleteFunc(slices.Clone(xs), math.IsNaN)
-	if len(present) == 0 {
+	if len(xs) == 0 {
 		return math.NaN()
 	}
-	return pick(present)
+	return pick(xs)
 }
+
+// Present returns the numbers without the absent ones.
+func (xs Numbers) Present() Numbers { return slices.DeleteFunc(slices.Clone(xs), math.IsNaN) }
 
 // Last returns the last number, or NaN if there are none.
 func (xs Numbers) Last() float64 {

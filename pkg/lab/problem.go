@@ -24,11 +24,18 @@ type (
 // Problem is a recursion, or a method on a reward process, with a measure of its error. The
 // defaults are TD(0) and ‖θ − θ*‖². A method that changes something returns a new problem.
 type Problem struct {
-	source  Lazy[*catalog.Problem]
-	method  td.Method
-	metric  func(*catalog.Problem, td.Method) (lsa.Metric, error) // nil for the default
-	ratios  []float64                                             // to extrapolate from
-	subject Lazy[subject]                                         // all of the above, put together
+	source   Lazy[*catalog.Problem]
+	method   td.Method // with the settings applied
+	settings []setting
+	metric   func(*catalog.Problem, td.Method) (lsa.Metric, error) // nil for the default
+	ratios   []float64                                             // to extrapolate from
+	subject  Lazy[subject]                                         // all of the above, put together
+}
+
+// setting is the value of a method's parameter. It outlives a later choice of method, so that the order of a chain of calls does not matter.
+type setting struct {
+	parameter string
+	value     float64
 }
 
 // subject is a problem as the engines take it.
@@ -45,7 +52,11 @@ func Load(nameOrPath string, options ...Options) Problem {
 		if err != nil {
 			return nil, err
 		}
-		return catalog.Load(Context(), nameOrPath, o)
+		source, err := catalog.Load(Context(), nameOrPath, o)
+		if errors.Is(err, catalog.ErrLog) {
+			err = fmt.Errorf("%w, and lab.LoadLog here", err)
+		}
+		return source, err
 	}))
 }
 
@@ -90,23 +101,25 @@ func (p Problem) assembled() Problem {
 	return p
 }
 
-// Method chooses a built-in method by its name, such as "tdc", with its default parameters.
-func (p Problem) Method(name string) Problem {
-	p.method = builtIn(name)
-	return p.assembled()
-}
+// Method chooses a built-in method by its name, such as "tdc".
+func (p Problem) Method(name string) Problem { return p.using(builtIn(name)) }
 
 func builtIn(name string) td.Method { return td.Method{Algorithm: td.Algorithm(strings.ToLower(name))} }
 
 // Rule chooses a method of your own.
-func (p Problem) Rule(rule Rule) Problem {
-	p.method = td.Method{Rule: &rule}
-	return p.assembled()
+func (p Problem) Rule(rule Rule) Problem { return p.using(td.Method{Rule: &rule}) }
+
+// With sets a parameter of the method: "lambda", "eta" or one of a rule's own.
+func (p Problem) With(parameter string, value float64) Problem {
+	p.settings = append(slices.Clip(p.settings), setting{parameter, value})
+	return p.using(p.method)
 }
 
-// With sets a parameter of the method chosen so far: "lambda", "eta" or one of a rule's own.
-func (p Problem) With(parameter string, value float64) Problem {
-	p.method = p.method.With(parameter, value)
+func (p Problem) using(method td.Method) Problem {
+	for _, s := range p.settings {
+		method = method.With(s.parameter, s.value)
+	}
+	p.method = method
 	return p.assembled()
 }
 
@@ -135,17 +148,21 @@ func (p Problem) Extrapolate(multiples ...float64) Problem {
 	return p.assembled()
 }
 
-// From starts θ at theta0.
+// From starts θ at theta0: a number for each entry, or one for all.
 func (p Problem) From(theta0 ...float64) Problem {
 	theta0 = slices.Clone(theta0)
 	p.source = then(p.source, func(source *catalog.Problem) (*catalog.Problem, error) {
+		sys, err := source.System()
+		if err != nil {
+			return nil, err
+		}
+		if len(theta0) == 1 {
+			theta0 = slices.Repeat(theta0, len(sys.Theta0()))
+		}
 		if source.Process != nil {
 			return edited(source, func(spec *td.Spec) { spec.Theta0 = theta0 })
 		}
-		sys, err := source.System()
-		if err == nil {
-			sys, err = sys.WithTheta0(theta0)
-		}
+		sys, err = sys.WithTheta0(theta0)
 		return catalog.Recursion(source.Name, sys), err
 	})
 	return p.assembled()

@@ -46,7 +46,7 @@ func (r Run) Between(first, last int64) Run {
 
 // At measures the error after each of these numbers of updates.
 func (r Run) At(times ...int64) Run {
-	r.plan.At = slices.Clone(times)
+	r.plan.At = slices.Sorted(slices.Values(times))
 	return r
 }
 
@@ -105,11 +105,13 @@ func (r Run) Report() Lazy[*analysis.Report] {
 }
 
 // String names the problem, its method and the step.
-func (r Run) String() string {
+func (r Run) String() string { return fmt.Sprintf("%v, %s", r.problem, r.steps()) }
+
+func (r Run) steps() string {
 	if r.plan.Step.IsConstant() {
-		return fmt.Sprintf("%v, step %.4g", r.problem, r.plan.Step.At(0))
+		return fmt.Sprintf("step %.4g", r.plan.Step.At(0))
 	}
-	return fmt.Sprintf("%v, steps %v", r.problem, r.plan.Step)
+	return fmt.Sprintf("steps %v", r.plan.Step)
 }
 
 func (r Run) shown() ([]any, error) { return r.Report().shown() }

@@ -2,6 +2,7 @@ package lab
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -16,8 +17,11 @@ import (
 
 // Save writes a value to a file and says so, or fails the cell and leaves any older file as it was.
 //
-//	.csv               a [Table], a gota dataframe, a [Curve] or a [Comparison], at full precision
-//	.png, .svg, .pdf   a figure, a Curve or a Comparison
+//	.csv               a [Table], a gota dataframe, curves or an [Estimate], at full precision
+//	.png, .svg, .pdf   a figure or curves
+//	.txt               a report or advice
+//
+// Curves are a [Curve], a slice of them or a [Comparison].
 func Save(path string, value any) {
 	content, err := encode(value, strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))
 	if err == nil {
@@ -29,31 +33,40 @@ func Save(path string, value any) {
 	Say("Saved %s.", Must(path, err))
 }
 
+var errNoSuchFile = errors.New("a table or an estimate goes in .csv, a figure in .png, .svg or .pdf, curves in any of those, and a report in .txt")
+
 func encode(value any, format string) ([]byte, error) {
-	if format == "csv" {
-		switch v := value.(type) {
-		case dataframe.DataFrame:
-			return encodeCSV(TableOf(v, nil))
-		case Table:
-			return encodeCSV(v)
-		case Curve:
-			return encodeCSV(Points(v))
-		case Comparison:
+	switch v := value.(type) {
+	case dataframe.DataFrame:
+		return encode(TableOf(v, nil), format)
+	case Estimate:
+		return encode(v.Table(), format)
+	case Curve:
+		return encode([]Curve{v}, format)
+	case []Curve:
+		if format == "csv" {
+			return encodeCSV(Points(v...))
+		}
+		return encode(Plot(v...), format)
+	case Comparison:
+		if format == "csv" {
 			return encodeCSV(v.Table())
 		}
-		return nil, fmt.Errorf("a CSV file takes a table, a dataframe or curves, not a %T", value)
-	}
-	switch v := value.(type) {
+		return encode(v.Plot(), format)
+	case Table:
+		if format == "csv" {
+			return encodeCSV(v)
+		}
 	case *figure.Figure:
 		var picture bytes.Buffer
 		err := v.Encode(&picture, format)
 		return picture.Bytes(), err
-	case Curve:
-		return encode(Plot(v), format)
-	case Comparison:
-		return encode(v.Plot(), format)
+	case interface{ isLazy() }: // Those that are left are reports.
+		if format == "txt" {
+			return []byte(fmt.Sprint(v)), nil
+		}
 	}
-	return nil, fmt.Errorf("a %T is no figure: a table goes in a file whose name ends in .csv", value)
+	return nil, errNoSuchFile
 }
 
 func encodeCSV(t Table) ([]byte, error) {

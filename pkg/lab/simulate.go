@@ -24,16 +24,9 @@ func (r Run) Simulate() Curve {
 	return Curve{overTime(r, func(model lsa.Model, plan lsa.Plan) (lsa.Curve, error) {
 		plan.At = slices.DeleteFunc(slices.Clone(plan.At), r.isTooLate)
 		curve, err := analysis.Simulate(Context(), model, plan, r.simulationOptions())
-		if err != nil {
-			return curve, err
-		}
-		for i, k := range r.plan.At {
-			if r.isTooLate(k) {
-				curve.Points = slices.Insert(curve.Points, i, errTooLate.At(k)...)
-			}
-		}
-		return curve, nil
-	})}
+		curve.Points = append(curve.Points, errTooLate.At(r.plan.At[len(plan.At):]...)...)
+		return curve, err
+	}), &r}
 }
 
 func (r Run) simulationOptions() simulate.Options {

@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -50,7 +51,7 @@ func (t Table) Where(column string, value any) Table {
 }
 
 // Best returns the row with the least value in a column. Given columns to group by, it returns
-// such a row for each group, as in Best("exact", "method").
+// such a row for each group that has a value, as in Best("exact", "method").
 func (t Table) Best(column string, by ...string) Table {
 	return t.changed(by, func(df dataframe.DataFrame) (dataframe.DataFrame, error) {
 		values, err := numbersIn(df, column)
@@ -66,11 +67,15 @@ func (t Table) Best(column string, by ...string) Table {
 		best, place := []int{}, map[string]int{}
 		for i, group := range groups {
 			switch at, seen := place[group]; {
+			case math.IsNaN(values[i]):
 			case !seen:
 				place[group], best = len(best), append(best, i)
-			case values[i] < values[best[at]] || math.IsNaN(values[best[at]]):
+			case values[i] < values[best[at]]:
 				best[at] = i
 			}
+		}
+		if len(best) == 0 {
+			return df, fmt.Errorf("no row has a value in the column %q: show the table to see why", column)
 		}
 		return df.Subset(best), nil
 	})
@@ -87,6 +92,9 @@ func (t Table) changed(needs []string, change func(dataframe.DataFrame) (datafra
 }
 
 func hasColumns(df dataframe.DataFrame, names ...string) error {
+	if df.Nrow() == 0 {
+		return errors.New("the table has no rows")
+	}
 	for _, name := range names {
 		if !slices.Contains(df.Names(), name) {
 			return fmt.Errorf("there is no column %q, only %q", name, df.Names())
@@ -113,26 +121,34 @@ func keys(column series.Series) []string {
 	return all
 }
 
-// keyOf returns a value as text that is the same for equal values, such as 1000000 and 1e6.
+// keyOf returns a value as text that is the same for equal values, such as 1000000 and 1e6. It forgives
+// the last digits of a fraction, so that 0.3 finds what a [Range] computed as 3 × 0.1.
 func keyOf(value any) string {
-	if x, ok := value.(float64); ok && x == math.Trunc(x) {
+	x, isFloat := value.(float64)
+	switch {
+	case !isFloat:
+		return fmt.Sprint(value)
+	case x == math.Trunc(x):
 		return fmt.Sprintf("%.0f", x)
 	}
-	return fmt.Sprint(value)
+	return fmt.Sprintf("%.12g", x)
 }
 
 // Lines plots columns against the first one: those that are named, or else all that hold numbers
 // but standard errors.
-func (t Table) Lines(columns ...string) *figure.Figure { return t.againstFirst(figure.Lines, columns) }
+func (t Table) Lines(columns ...string) *figure.Figure {
+	if df := t.Value(); df.Ncol() > 0 && df.Types()[0] == series.String {
+		Must(df, fmt.Errorf("the first column, %q, holds text: Select another first, or use LinesBy or Bars", df.Names()[0]))
+	}
+	return t.againstFirst(figure.Lines, columns)
+}
 
 // Bars draws a row of bars for each row, named by the first column. It takes columns as Lines does.
 func (t Table) Bars(columns ...string) *figure.Figure { return t.againstFirst(figure.Bars, columns) }
 
 func (t Table) againstFirst(draw func(dataframe.DataFrame, string, ...string) *figure.Figure, columns []string) *figure.Figure {
 	df := t.Value()
-	if df.Ncol() == 0 {
-		return draw(df, "") // The figure carries the mistake.
-	}
+	Must(df, hasColumns(df))
 	if len(columns) == 0 {
 		for j, name := range df.Names() {
 			holdsNumbers := df.Types()[j] == series.Float || df.Types()[j] == series.Int

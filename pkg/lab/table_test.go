@@ -44,6 +44,30 @@ func TestTinyNumbersStayApart(t *testing.T) {
 	}
 }
 
+func TestWhereFindsWhatARangeComputed(t *testing.T) {
+	grid := Cross("x", Range(0, 1, 11), "y", LogRange(1e-4, 1, 5), func(float64, float64) Row { return nil })
+	if rows := grid.Where("x", 0.3).Where("y", 0.01).Value().Nrow(); rows != 1 {
+		t.Errorf("got %d rows", rows)
+	}
+}
+
+func TestEstimatesAndReportsSave(t *testing.T) {
+	folder := t.TempDir()
+	for name, c := range map[string]struct {
+		value any
+		start string
+	}{
+		"fit.csv":    {machineLog.Fit(), "entry,estimate,standard error,95% from,to\nnew,6.398"},
+		"report.txt": {example.Step(0.1).Report(), "The problem\n"},
+		"two.csv":    {[]Curve{example.Step(0.1).At(1).Exact(), example.Step(0.2).At(1).Exact()}, `k,"exact, step 0.1","exact, step 0.2"`},
+	} {
+		Save(filepath.Join(folder, name), c.value)
+		if got := string(Must(os.ReadFile(filepath.Join(folder, name)))); !strings.HasPrefix(got, c.start) {
+			t.Errorf("%s holds %q", name, got)
+		}
+	}
+}
+
 func TestAnAbsentNumberLeavesItsReasonInTheTable(t *testing.T) {
 	floors := Tabulate("step", []float64{1e-5, 0.1}, func(step float64) Row { return Row{"bound", example.Step(step).SteadyBound()} })
 	notes := floors.Value().Col(noteColumn).Records()

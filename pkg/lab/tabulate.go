@@ -85,12 +85,17 @@ func frameOf(rows []Row) (df dataframe.DataFrame, err error) {
 func withReadings(row Row) (Row, error) {
 	row = slices.Clone(row)
 	for i, v := range row {
-		if n, ok := v.(Number); ok {
-			r, err := n.inTable()
+		switch v := v.(type) {
+		case Number:
+			r, err := v.inTable()
 			if err != nil {
 				return nil, err
 			}
 			row[i] = r
+		case Numbers:
+			row[i] = []float64(v)
+		case Comparison, interface{ isLazy() }:
+			return nil, fmt.Errorf("%v is no single value, so a row cannot hold it: of a curve, take Last() or Mean()", row[max(0, i-1)])
 		}
 	}
 	return row, nil
