@@ -79,7 +79,7 @@ def main() -> int:
     for path in paths:
         if not path.is_file():
             parser.error(f"there is no notebook {path}")
-    with ProcessPoolExecutor(AT_ONCE, max_tasks_per_child=1) as pool:
+    with ProcessPoolExecutor(AT_ONCE) as pool:
         passed = list(pool.map(partial(run, out=args.out), paths))
     return 0 if all(passed) else 1
 
