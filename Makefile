@@ -24,7 +24,7 @@ kernel: setup ## Offer the kernel to your own Jupyter or editor
 	$(RUN) jupyter kernelspec install --user .env/share/jupyter/kernels/lsalab
 
 # Most tests can use only one core, so two targets run at a time. Each prints when it has ended.
-ifneq ($(filter test test-assignments,$(MAKECMDGOALS)),)
+ifneq ($(filter test test-assignments test-classroom,$(MAKECMDGOALS)),)
 MAKEFLAGS += --jobs=2 $(if $(filter output-sync,$(.FEATURES)),--output-sync)
 endif
 
@@ -39,8 +39,9 @@ lint: setup ## Run the Go and Python linters
 	$(RUN) python -m mypy --config-file tools/mypy.ini .tools/course/__init__.py
 	cmp tools/slurm/sweep.sbatch .tools/slurm/sweep.sbatch
 
+# `lint` has vet's checks.
 test-go: setup
-	$(RUN) go test ./...
+	$(RUN) go test -vet=off ./...
 
 # Not a part of `test`: tidying fetches what the dependencies' own tests import.
 test-tidy: setup

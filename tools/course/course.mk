@@ -6,7 +6,7 @@ COURSE_TOOL = $(COURSE_PYTHON) -m course --course "$(COURSE)" --assignment "$(AS
 # Headings and ids may hold quotes, so the shell takes them from the environment.
 COURSE_ROSTER = $(if $(ROSTER),--roster "$$ROSTER") $(if $(COLUMN),--column="$$COLUMN")
 
-.PHONY: handout grade mark grades remove new-assignment try-assignment test-assignments
+.PHONY: handout grade mark grades remove new-assignment try-assignment test-assignments test-classroom
 
 handout: setup ## Pack every assignment for students, or one ASSIGNMENT=name
 	@$(COURSE_TOOL) handout
@@ -33,10 +33,14 @@ try-assignment: setup ## Run the solution of ASSIGNMENT=name against its tests
 
 # A target for each file of tests, such as test-course-roster, so that they can run side by side.
 COURSE_TESTS := $(patsubst tools/course/tests/test_%.py,test-course-%,$(wildcard tools/course/tests/test_*.py))
+# These grade many submissions each. They would take `make test` past 20 minutes, so .ci/run runs them after it.
+CLASSROOM_TESTS := $(addprefix test-course-,faults workflow pages platforms)
+
 .PHONY: $(COURSE_TESTS)
 $(COURSE_TESTS): test-course-%: setup
 	$(UNITTEST) course.tests.test_$*
 
 test-assignments: $(COURSE_TESTS) ## Test the assignments, from source to exported grades
+test-classroom: $(CLASSROOM_TESTS)
 
-test: test-assignments
+test: $(filter-out $(CLASSROOM_TESTS),$(COURSE_TESTS))

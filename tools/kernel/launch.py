@@ -1,4 +1,4 @@
-"""The kernel `lsalab`: GoNB, behind a relay that mends how it stops. See README.md here."""
+"""The kernel `lsalab`: GoNB, behind a relay that mends how it stops. See tools/README.md."""
 
 import json
 import os
