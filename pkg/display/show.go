@@ -8,13 +8,14 @@ import (
 	"strings"
 
 	"github.com/go-gota/gota/dataframe"
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/lsalab/lsalab/pkg/analysis"
 	"github.com/lsalab/lsalab/pkg/estimate"
 	"github.com/lsalab/lsalab/pkg/figure"
 	"github.com/lsalab/lsalab/pkg/internal/page"
 	"github.com/lsalab/lsalab/pkg/internal/visible"
 	"github.com/lsalab/lsalab/pkg/lsa"
-	"gonum.org/v1/gonum/mat"
 )
 
 // Show shows its arguments in order:
