@@ -43,8 +43,7 @@ func Check(ok bool, format string, args ...any) {
 func fail(err error) {
 	bar.clear()
 	if gonbui.IsNotebook && errors.Is(err, context.Canceled) {
-		fmt.Fprintln(os.Stderr, "Interrupted.")
-		os.Exit(1)
+		os.Exit(1) // The kernel says that the cell was interrupted.
 	}
 	if gonbui.IsNotebook && cell.InDeclaration() {
 		err = fmt.Errorf("%w\nThis is in a top-level var, which every cell runs again: mend its cell, or remove it with %%rm NAME", err)

@@ -12,13 +12,14 @@ import (
 // NoMath holds the classes that keep MathJax from reading $ in a user's text.
 const NoMath = "tex2jax_ignore mathjax_ignore"
 
-// signedNumber matches a number that a browser would break at its minus sign.
-var signedNumber = regexp.MustCompile(`-?\d[\d.]*e-\d+|\B-\d[\d.]*(e\+\d+)?`)
+// hyphenated matches what a browser would break at a hyphen: a number with a minus sign,
+// or a text that is one short name, such as random-walk-5.
+var hyphenated = regexp.MustCompile(`^\w{1,12}(-\w{1,12}){1,3}$|-?\d[\d.]*e-\d+|\B-\d[\d.]*(e\+\d+)?`)
 
 // Escape returns any text as HTML that wraps between words, and never inside a number.
 func Escape(text string) string {
 	escaped := strings.ReplaceAll(html.EscapeString(visible.Text(text)), "\n", "<br>")
-	return signedNumber.ReplaceAllString(escaped, `<span style="white-space:nowrap">$0</span>`)
+	return hyphenated.ReplaceAllString(escaped, `<span style="white-space:nowrap">$0</span>`)
 }
 
 // HTML returns the page as a table with a row for each question. It sets no colours, so

@@ -40,7 +40,8 @@ func TestNumbersStayOnOneLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"at 1e-09, not -2.5e-7.": "at [1e-09], not [-2.5e-7].",
 		"θ = (-0.5, 3)":          "θ = ([-0.5], 3)",
-		"random-walk-19":         "random-walk-19",
+		"random-walk-19":         "[random-walk-19]",
+		"a mean-square error":    "a mean-square error",
 	} {
 		if got := marks.Replace(Escape(text)); got != want {
 			t.Errorf("got %q, want %q", got, want)

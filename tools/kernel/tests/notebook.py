@@ -63,6 +63,8 @@ class Notebook:
         match message["msg_type"]:
             case "stream":
                 outcome.shown += content["text"]
+            case "display_data" | "update_display_data":
+                outcome.shown += content["data"].get("text/html", "")
             case "error":
                 outcome.shown += "\n".join(content["traceback"])
             case "status":
