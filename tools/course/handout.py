@@ -15,7 +15,7 @@ SET_UP = [
     "jupyter/labextensions/lsalab-anchors/package.json",
     "jupyter/labextensions/lsalab-anchors/static/anchors.js",
 ]
-KERNEL = ["gonb", "launch", "relay", "sweeper", "workspace"]
+KERNEL = ["cursor", "gonb", "launch", "relay", "sweeper", "workspace"]
 SELF_CHECK = ["__init__", "answers", "execution", "limits", "selfcheck"]
 
 # Only what is named here can reach a student. The paper's notebooks, the manual and the

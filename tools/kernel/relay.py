@@ -12,6 +12,7 @@ from typing import Any, Self
 import zmq
 from jupyter_client.session import Session
 
+from cursor import keep_cursor
 from gonb import GoNB, Interruption
 
 # In milliseconds.
@@ -149,7 +150,8 @@ class Relay:
                 self.run_next()
             case "complete_request" | "inspect_request":
                 self.command(self.gonb.workspace.prepare_gopls())
-                self.gonb_shell.send_multipart(request.frames)
+                code = keep_cursor(request.content["code"], request.content["cursor_pos"])
+                self.reword(self.gonb_shell, request, code=code)
             case "history_request" if not self.running:
                 # GoNB ignores this, and JupyterLab then calls a new kernel's state "Unknown".
                 self.answer(request, status="ok", history=[])
@@ -196,10 +198,13 @@ class Relay:
     def pass_on(self, socket: Socket, message: Message) -> None:
         """Send Jupyter a message from GoNB, whose error for a stopped compiler would be blank."""
         if "traceback" in message.content and message.answers(self.stopped):
-            reworded = message.fields | {"content": message.content | INTERRUPTED}
-            self.session.send(socket, reworded, ident=message.route)
+            self.reword(socket, message, **INTERRUPTED)
         else:
             socket.send_multipart(message.frames)
+
+    def reword(self, socket: Socket, message: Message, **changes: object) -> None:
+        fields = message.fields | {"content": message.content | changes}
+        self.session.send(socket, fields, ident=message.route)
 
     def run_next(self) -> None:
         if self.waiting and not self.running:

@@ -41,6 +41,8 @@ class Library(TestCase):
         wait_for(lambda: "LogTimes" in cells.complete("%%\nlsa.LogT"))
         self.assertLessEqual({"At", "Step"}, set(cells.complete("%%\nplan.")))
         self.assertIn("LogTimes", cells.complete("%%\nlsa."))
+        self.assertIn("LogTimes", cells.complete("var times = lsa.LogT"))
+        self.assertIn("LogTimes", cells.complete('%%\nfmt.Println("‖θ‖ at ε", lsa.LogT'))
         self.assertIn("Println", cells.complete("%%\nfmt.Print"))
         self.assertIn("LogTimes returns", cells.inspect("%%\nlsa.LogTimes(1, 9, 3)", "LogTimes"))
 
