@@ -18,6 +18,9 @@ SPEC = {
         "CGO_ENABLED": "0",
         # Every cell is linked anew, and faster with no debugger's tables. Panics keep their lines.
         "GOFLAGS": "-buildvcs=false -ldflags=-s",
+        # Help would link to pkg.go.dev, where lsalab is not. GOPRIVATE alone would undo GOPROXY.
+        "GOPRIVATE": "github.com/lsalab/lsalab",
+        "GONOPROXY": "none",
         "GOPROXY": "off",  # cells build against the versions in the checkout's go.mod
         "GOROOT": str(PREFIX / "go"),
         "GOSUMDB": "off",

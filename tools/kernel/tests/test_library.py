@@ -44,7 +44,9 @@ class Library(TestCase):
         self.assertIn("LogTimes", cells.complete("var times = lsa.LogT"))
         self.assertIn("LogTimes", cells.complete('%%\nfmt.Println("‖θ‖ at ε", lsa.LogT'))
         self.assertIn("Println", cells.complete("%%\nfmt.Print"))
-        self.assertIn("LogTimes returns", cells.inspect("%%\nlsa.LogTimes(1, 9, 3)", "LogTimes"))
+        explanation = cells.inspect("%%\nlsa.LogTimes(1, 9, 3)", "LogTimes")
+        self.assertIn("LogTimes returns", explanation)
+        self.assertNotIn("pkg.go.dev", explanation)
 
     def test_cells_run_without_gopls_if_completion_is_off(self) -> None:
         cells = self.enterContext(notebook(ROOT / "notebooks", LSALAB_COMPLETION="off"))
