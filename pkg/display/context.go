@@ -11,7 +11,6 @@ import (
 
 	"github.com/janpfeifer/gonb/gonbui"
 	"github.com/janpfeifer/gonb/gonbui/protocol"
-	"github.com/lsalab/lsalab/pkg/internal/progress"
 	"github.com/lsalab/lsalab/pkg/internal/visible"
 	"github.com/lsalab/lsalab/pkg/lsa"
 )
@@ -27,9 +26,9 @@ var cellContext = sync.OnceValue(func() context.Context {
 	// Code that ignores the context ends at a second interrupt, or when GoNB kills it.
 	context.AfterFunc(ctx, stop)
 	if !gonbui.IsNotebook {
-		return progress.WithNotices(ctx, func(text string) { fmt.Fprintln(os.Stderr, visible.Text(text)) })
+		return lsa.WithNotices(ctx, func(text string) { fmt.Fprintln(os.Stderr, visible.Text(text)) })
 	}
-	return lsa.WithProgress(progress.WithNotices(ctx, func(text string) { paragraph(text).send() }), bar.report)
+	return lsa.WithProgress(lsa.WithNotices(ctx, func(text string) { paragraph(text).send() }), bar.report)
 })
 
 var bar = progressBar{now: time.Now, update: func(id, content string) {

@@ -3,13 +3,13 @@ package figure
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/lsalab/lsalab/pkg/internal/model"
 	"github.com/lsalab/lsalab/pkg/markov"
 )
 
@@ -32,7 +32,7 @@ func Diagram(chain *markov.Chain, names []string) *Figure {
 	case chain == nil || chain.States() == 0:
 		return f.failf("the chain has no states")
 	case names == nil:
-		names = numerals(chain.States())
+		names = model.Numbered(chain.States())
 	case len(names) != chain.States():
 		return f.failf("%d names for %d states", len(names), chain.States())
 	}
@@ -47,14 +47,6 @@ func Diagram(chain *markov.Chain, names []string) *Figure {
 	}
 	f.diagram = d
 	return f
-}
-
-func numerals(n int) []string {
-	names := make([]string, n)
-	for i := range names {
-		names[i] = strconv.Itoa(i)
-	}
-	return names
 }
 
 func transitionMatrix(chain *markov.Chain, names []string) *Figure {
@@ -126,7 +118,7 @@ func (d *diagram) nodeLabels(radius vg.Length) (labels []string, key string) {
 	for _, name := range d.names {
 		labels = append(labels, shorten(name, longest))
 	}
-	numbers := numerals(len(labels))
+	numbers := model.Numbered(len(labels))
 	if radiusFor(labels) <= max(radius, radiusFor(numbers)) {
 		return labels, ""
 	}

@@ -36,7 +36,12 @@ func (r Run) Compare() Comparison {
 }
 
 // Plot returns the figure that [Show] shows, to retitle or add to.
-func (c Comparison) Plot() *figure.Figure { return Plot(c.curves()...).Title(c.run.String()) }
+func (c Comparison) Plot() *figure.Figure { return Must(c.plot()) }
+
+func (c Comparison) plot() (*figure.Figure, error) {
+	curves, err := toldApart(c.curves())
+	return figure.Curves(curves...).Title(c.run.String()), err
+}
 
 // Table returns the four curves as columns.
 func (c Comparison) Table() Table { return Points(c.curves()...) }
@@ -44,12 +49,8 @@ func (c Comparison) Table() Table { return Points(c.curves()...) }
 func (c Comparison) curves() []Curve { return []Curve{c.Bound, c.Certificate, c.Exact, c.Simulated} }
 
 func (c Comparison) shown() ([]any, error) {
-	for _, curve := range c.curves() {
-		if err := curve.Err(); err != nil {
-			return nil, err
-		}
-	}
-	return []any{c.Plot()}, nil
+	f, err := c.plot()
+	return []any{f}, err
 }
 
 // Bound returns Theorem 7, or the corrected Theorem 11 if the step varies.
